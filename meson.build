@@ -1,0 +1,30 @@
+project(
+  'gensw',
+  ['c', 'cpp'],
+  version : '0.1.0',
+  meson_version : '>= 1.0',
+  default_options : ['buildtype=release', 'optimization=2', 'cpp_std=c++20', 'c_std=gnu11', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+
+# We live in other people's processes, so nothing is exported unless it says so.
+add_project_arguments('-fvisibility=hidden', language : ['c', 'cpp'])
+add_project_arguments(
+  '-fvisibility-inlines-hidden',
+  '-Wno-missing-field-initializers',
+  '-ffp-contract=off',
+  '-DGENSW_VERSION="@0@"'.format(meson.project_version()),
+  language : 'cpp',
+)
+
+dep_threads = dependency('threads')
+dep_dl = dependency('dl')
+dep_fmt = dependency('fmt')
+dep_json = dependency('nlohmann_json')
+dep_opencl = declare_dependency(dependencies : dependency('OpenCL'), compile_args : '-DCL_TARGET_OPENCL_VERSION=300')
+dep_llvm = dependency('llvm', version : ['>= 15', '< 16'], method : 'config-tool', static : false, include_type : 'system')
+
+subdir('src/gallium/drivers/gensw')
+
+subdir('tests')

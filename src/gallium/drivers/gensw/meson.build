@@ -1,0 +1,4 @@
+# One library a folder, in dependency order: a folder uses only folders above it.
+inc_driver = include_directories('.')
+
+subdir('util')
