@@ -1,0 +1,32 @@
+// A compute shader from TGSI to execution.
+#pragma once
+
+#include "eu/launch.hpp"
+
+#include <memory>
+
+namespace gensw::tgsi {
+struct Shader;
+}
+
+namespace gensw::runtime {
+
+// One of these may serve any number of contexts and threads at once.
+class Kernel {
+public:
+    // Throws an Error that names the kernel and the construct that it cannot compile.
+    explicit Kernel(const tgsi::Shader &shader);
+    ~Kernel();
+
+    // As imported, before any pass.
+    const eu::Program &program() const;
+
+    // Returns when the whole grid has run. Compiles a variant for this kind of launch if there is none yet.
+    void launch(const eu::Launch &launch);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace gensw::runtime
