@@ -4,3 +4,9 @@ dep_unit = declare_dependency(
   include_directories : include_directories('..'),
   dependencies : dep_cmocka,
 )
+
+# For tests that go through Clover.
+dep_unit_opencl = declare_dependency(
+  link_with : static_library('unit_opencl', 'opencl.cpp', include_directories : '..', dependencies : dep_opencl),
+  dependencies : [dep_unit, dep_opencl],
+)
