@@ -1,0 +1,85 @@
+"""Runs clang-tidy in parallel, on the files that have not passed it in their present form.
+
+A pass is remembered under the user's cache folder, by a hash of the file, the project headers that it
+reaches, its compiler flags and the configuration. No absolute path enters the hash, so clones share it.
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Optional
+
+from tree import ROOT, includes
+
+BUILD = ROOT / "build"
+FETCHED = ROOT / "external/sources"
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gensw-lint"
+
+# The compile commands are GCC's, and so are the warnings that the build enforces.
+OPTIONS = ["--quiet", "--extra-arg=-w"]
+
+
+def absolute(base: Path, name: str) -> Path:
+    return Path(os.path.normpath(base / name))
+
+
+def compiler_flags() -> dict[Path, list[str]]:
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    return {
+        absolute(BUILD, entry["file"]): [
+            word for word in shlex.split(entry["command"]) if word.startswith(("-I", "-D", "-std="))
+        ]
+        for entry in entries
+    }
+
+
+def reached_files(source: Path, flags: list[str]) -> list[Path]:
+    folders = [absolute(BUILD, flag[2:]) for flag in flags if flag.startswith("-I")]
+    folders = [path for path in folders if path.is_relative_to(ROOT) and not path.is_relative_to(FETCHED)]
+    reached = [source]
+    for path in reached:
+        for name in includes(path):
+            for header in (absolute(folder, name) for folder in [path.parent, *folders]):
+                if header not in reached and header.is_file():
+                    reached.append(header)
+    return reached
+
+
+def stamp(source: Path, flags: list[str]) -> Path:
+    settings = [word.replace(str(ROOT), "") for word in OPTIONS + flags if not word.startswith("-I")]
+    digest = hashlib.sha256(repr(settings).encode())
+    for path in [ROOT / ".clang-tidy", *reached_files(source, flags)]:
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return PASSED / digest.hexdigest()
+
+
+def tidy(source: Path, passed: Path) -> bool:
+    command = ["clang-tidy-15", "-p", str(BUILD), *OPTIONS, str(source)]
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode == 0:
+        passed.touch()
+    else:
+        print(result.stdout, end="", flush=True)
+    return result.returncode == 0
+
+
+def check(sources: list[Path], jobs: Optional[int]) -> bool:
+    if not sources:
+        return True
+    if not (BUILD / "compile_commands.json").exists():
+        print("clang-tidy needs the build folder: run bin/test first")
+        return False
+    flags = compiler_flags()
+    for source in sources:
+        if source not in flags:
+            print(f"clang-tidy: skipping {source.relative_to(ROOT)}, which this build does not compile")
+    stamps = {source: stamp(source, flags[source]) for source in sources if source in flags}
+    changed = [source for source, passed in stamps.items() if not passed.exists()]
+    print(f"clang-tidy: {len(changed)} to check, {len(stamps) - len(changed)} unchanged", flush=True)
+    PASSED.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(jobs or len(os.sched_getaffinity(0))) as pool:
+        return all(list(pool.map(lambda source: tidy(source, stamps[source]), changed)))

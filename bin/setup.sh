@@ -1,0 +1,146 @@
+# shellcheck shell=bash
+# Set-up shared by the scripts in bin/ and .ci/: packages, pinned sources and the build.
+# It prints on stderr only, and nothing when all is up to date.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/build
+sources=$root/external/sources
+
+say() { printf 'gensw: %s\n' "$*" >&2; }
+
+die() {
+    say "$*"
+    exit 1
+}
+
+# quietly COMMAND…: shows the command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# install_packages PACKAGE…: installs those that are missing.
+install_packages() {
+    local missing
+    mapfile -t missing < <(comm -23 <(printf '%s\n' "$@" | sort -u) \
+        <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null | sed -n 's/^installed //p' | sort))
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    say "installing ${missing[*]}"
+    # One broken third-party repository fails the update, yet the packages may well be there.
+    quietly as_root apt-get update || say "apt-get update failed; trying the package lists as they are"
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" ||
+        die "could not install ${missing[*]}"
+    # Meson has to look again for the programs that it did not find before.
+    [[ ! -f $build/meson-private/coredata.dat ]] || touch "$build/meson-private/coredata.dat"
+}
+
+# install_groups GROUP…: installs these groups of packages.txt.
+install_groups() {
+    local packages
+    mapfile -t packages < <(awk -v groups=" $* " 'NF && index(groups, " " $1 " ") { print $2 }' "$root/bin/packages.txt")
+    install_packages "${packages[@]}"
+}
+
+debian_mirrors() {
+    # shellcheck disable=SC2016 # apt expands these, not the shell
+    apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' 'Identifier: Packages' 'Component: main' |
+        awk '$1 ~ /^(bookworm|(old)*stable)$/ && !seen[$2]++ { print $2 }'
+}
+
+# download_source PACKAGE FOLDER: apt gets a list and a state of its own, so the system's stay as they are.
+download_source() {
+    local mirror state=$sources/.apt
+    local apt=(apt-get -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache" -o Acquire::Retries=3)
+    mkdir -p "$state/lists/partial" "$state/cache"
+    for mirror in $(debian_mirrors); do
+        echo "deb-src $mirror bookworm main" >"$state/sources.list"
+        quietly "${apt[@]}" update --error-on=any &&
+            quietly env -C "$2" "${apt[@]}" source --download-only --tar-only "$1" && return
+    done
+    return 1
+}
+
+# fetch_source PACKAGE TARBALL SHA256 FOLDER: FOLDER appears only once it is checked and whole.
+fetch_source() {
+    local package=$1 tarball=$2 checksum=$3 folder=$4 staging=$sources/.staging
+    [[ ! -d $sources/$folder ]] || return 0
+    rm -rf "$staging"
+    mkdir -p "$staging"
+    if [[ ! -f $sources/$tarball ]]; then
+        say "downloading $tarball"
+        if ! download_source "$package" "$staging" || ! mv "$staging/$tarball" "$sources/"; then
+            die "could not download $tarball from a Debian 12 mirror of apt's; try again, or put it in $sources"
+        fi
+    fi
+    if [[ $(sha256sum <"$sources/$tarball") != "$checksum "* ]]; then
+        rm "$sources/$tarball"
+        die "$tarball did not have the checksum $checksum and was removed; try again"
+    fi
+    tar -xf "$sources/$tarball" -C "$staging" --no-same-owner || die "could not unpack $tarball"
+    mv "$staging/$folder" "$sources/"
+    rm -rf "$staging"
+}
+
+fetch_sources() {
+    fetch_source mesa mesa_22.3.6.orig.tar.gz \
+        737cb8e5d380ce1a0ad01fb8b74db7f27303435c353e753d2302e8cf3927bad2 mesa-22.3.6
+    fetch_source onetbb onetbb_2021.8.0.orig.tar.xz \
+        7e9111b8bb59c8800bf6d0b06afe7b0891937443d2dae1ee1101c8e2ede6a7ef oneTBB-2021.8.0
+    rm -rf "$sources/.apt"
+}
+
+configure() {
+    if [[ ! -f $build/build.ninja ]]; then
+        say "configuring $build"
+        rm -rf "$build/meson-private"
+        quietly meson setup "$build" "$root" || die "could not configure the build"
+    fi
+    quietly ninja -C "$build" build.ninja || die "could not configure the build"
+}
+
+# compile TARGET…
+compile() {
+    [[ $(ninja -C "$build" -n "$@" 2>&1) != *"no work to do"* ]] || return 0
+    say "building; the first build takes some minutes"
+    ninja -C "$build" -j "$(nproc)" "$@" || die "the build failed"
+}
+
+# Builds every default target but the tests and benchmarks.
+compile_product() {
+    local targets
+    mapfile -t targets < <(ninja -C "$build" -t query all | sed -n 's/^    //p' | grep -Ev '^(tests/|benchmarks/|meson-)')
+    ((${#targets[@]} == 0)) || compile "${targets[@]}"
+}
+
+# set_up GROUPS COMMAND…: prepares the tree with these package groups, then runs COMMAND, such as `compile all`.
+# One process at a time does so, and none takes the input that is meant for the user's command.
+set_up() {
+    (
+        flock -n 9 || {
+            say "waiting for another set-up of this folder"
+            flock 9
+        }
+        install_groups "$1"
+        fetch_sources
+        configure
+        "${@:2}"
+    ) 9<"$root/bin/setup.sh" </dev/null >&2
+}
+
+# Makes the built driver the only OpenCL device, and puts our programs on PATH.
+select_gensw() {
+    export GALLIUM_DRIVER=gensw
+    export GALLIUM_PIPE_SEARCH_DIR=$build/src/gallium/targets/pipe-loader
+    export OCL_ICD_VENDORS=/etc/OpenCL/vendors/mesa.icd
+    export PATH=$build/src/gallium/tools/gensw:$build/examples:$PATH
+}
