@@ -2,3 +2,5 @@
 inc_driver = include_directories('.')
 
 subdir('util')
+subdir('tgsi')
+subdir('nir')
