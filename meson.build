@@ -25,7 +25,11 @@ dep_json = dependency('nlohmann_json')
 dep_opencl = declare_dependency(dependencies : dependency('OpenCL'), compile_args : '-DCL_TARGET_OPENCL_VERSION=300')
 dep_llvm = dependency('llvm', version : ['>= 15', '< 16'], method : 'config-tool', static : false, include_type : 'system')
 
+# Where the driver and the libraries that it loads are installed, side by side.
+module_dir = get_option('libdir') / 'gensw'
+
 subdir('external/mesa')
 subdir('src/gallium/drivers/gensw')
+subdir('src/gallium/tools')
 
 subdir('tests')

@@ -1,0 +1,21 @@
+#include "html.hpp"
+
+namespace gensw::cli {
+
+std::string escape_html(std::string_view text)
+{
+    std::string escaped;
+    for (const char letter : text) {
+        switch (letter) {
+        case '&': escaped += "&amp;"; break;
+        case '<': escaped += "&lt;"; break;
+        case '>': escaped += "&gt;"; break;
+        case '"': escaped += "&quot;"; break;
+        case '\'': escaped += "&#39;"; break;
+        default: escaped += letter;
+        }
+    }
+    return escaped;
+}
+
+} // namespace gensw::cli

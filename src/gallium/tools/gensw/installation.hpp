@@ -1,0 +1,22 @@
+// Finding the libraries that belong to this executable, in a build tree or under any prefix.
+#pragma once
+
+#include "process.hpp"
+
+namespace gensw::cli {
+
+struct Module {
+    const char *file;
+    const char *source_folder; // under src/gallium
+};
+
+inline constexpr Module driver_module{"pipe_swrast.so", "targets/pipe-loader"};
+inline constexpr Module collector_module{"libgensw-itt-collector.so", "tools/itt-collector"};
+
+// An absolute path. Throws if the file is not there.
+std::string find_module(const Module &module);
+
+// What makes an OpenCL program run on the gensw that belongs to this executable.
+Environment driver_environment();
+
+} // namespace gensw::cli

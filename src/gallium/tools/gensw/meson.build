@@ -1,0 +1,37 @@
+# Apart, so that another prefix recompiles one small file.
+lib_installation = static_library(
+  'gensw-installation',
+  'installation.cpp',
+  cpp_args : [
+    '-DGENSW_BIN_DIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
+    '-DGENSW_MODULE_DIR="@0@"'.format(get_option('prefix') / module_dir),
+  ],
+  dependencies : dep_util,
+)
+
+# What the subcommands share.
+dep_cli = declare_dependency(
+  link_with : [static_library('gensw-cli', 'html.cpp', 'process.cpp', dependencies : dep_util), lib_installation],
+  include_directories : include_directories('.'),
+  dependencies : dep_util,
+)
+
+# Apart, so that a subcommand's new dependency does not recompile CLI11.
+lib_cli_main = static_library(
+  'gensw-main',
+  'main.cpp',
+  dependencies : [dep_fmt, dependency('CLI11')],
+  include_directories : inc_driver,
+  override_options : 'optimization=0',
+)
+
+gensw_command = executable(
+  'gensw',
+  'exec.cpp',
+  'subcommands.cpp',
+  link_whole : lib_cli_main,
+  dependencies : [
+    dep_cli,
+  ],
+  install : true,
+)
