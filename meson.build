@@ -28,6 +28,7 @@ dep_llvm = dependency('llvm', version : ['>= 15', '< 16'], method : 'config-tool
 # Where the driver and the libraries that it loads are installed, side by side.
 module_dir = get_option('libdir') / 'gensw'
 
+subdir('external/ittnotify')
 subdir('external/mesa')
 subdir('src/gallium/drivers/gensw')
 subdir('src/gallium/tools')

@@ -2,5 +2,6 @@
 inc_driver = include_directories('.')
 
 subdir('util')
+subdir('trace')
 subdir('tgsi')
 subdir('nir')
