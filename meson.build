@@ -33,4 +33,5 @@ subdir('external/mesa')
 subdir('src/gallium/drivers/gensw')
 subdir('src/gallium/tools')
 
+subdir('examples')
 subdir('tests')

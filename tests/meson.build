@@ -1,2 +1,3 @@
 subdir('support')
 subdir('tools')
+subdir('examples')

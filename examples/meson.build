@@ -1,0 +1,11 @@
+# Khronos's C++ bindings, held to the calls that every driver has.
+dep_opencl_hpp = declare_dependency(
+  dependencies : dependency('OpenCL'),
+  compile_args : [
+    '-DCL_HPP_ENABLE_EXCEPTIONS',
+    '-DCL_HPP_MINIMUM_OPENCL_VERSION=110',
+    '-DCL_HPP_TARGET_OPENCL_VERSION=120',
+  ],
+)
+
+subdir('sobel')

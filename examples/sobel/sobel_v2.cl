@@ -1,0 +1,27 @@
+// Sixteen pixels a work-item, in uint16. Range: width / 16 x height.
+typedef struct {
+    uint16 left, centre, right;
+} Row;
+
+Row load_row(global const uchar16 *p)
+{
+    global const uchar *bytes = (global const uchar *)p;
+    Row row;
+    row.centre = convert_uint16(*p);
+    row.left = (uint16)((uint)bytes[-1], row.centre.s012, row.centre.s3456, row.centre.s789abcde);
+    row.right = (uint16)(row.centre.s12345678, row.centre.s9abc, row.centre.sdef, (uint)bytes[16]);
+    return row;
+}
+
+kernel void sobel_v2(global const uchar16 *src, global uchar16 *dst, int width)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    int pitch = width / 16 + 2;
+    int i = y * pitch + x + 1;
+    Row a = load_row(src + i), b = load_row(src + i + pitch), c = load_row(src + i + 2 * pitch);
+
+    // Negative differences wrap round, and their squares wrap back.
+    uint16 gx = (a.right + 2 * b.right + c.right) - (a.left + 2 * b.left + c.left);
+    uint16 gy = (c.left + 2 * c.centre + c.right) - (a.left + 2 * a.centre + a.right);
+    dst[y * (width / 16) + x] = convert_uchar16(min(sqrt(convert_float16(gx * gx + gy * gy)) + 0.5f, 255.0f));
+}
