@@ -2,6 +2,7 @@
 inc_driver = include_directories('.')
 
 subdir('util')
+subdir('eu')
 subdir('trace')
 subdir('tgsi')
 subdir('nir')

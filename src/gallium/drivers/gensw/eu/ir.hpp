@@ -1,7 +1,7 @@
 // The EU IR: one work-item's program as a flat list with structured flow, run on many lanes under a mask.
 //
-// A register with one writer is a *value*: that writer comes before every reader on every path. A register
-// with several writers is a *variable*. It stands where SSA form has a phi: each incoming path writes it with
+// A register is a *value* if it has one writer and is read only later in that writer's block, nested blocks
+// included. Any other is a *variable*. It stands where SSA form has a phi: each incoming path writes it with
 // a plain `mov`, and one plain `mov` where the paths join reads it into a value.
 #pragma once
 
@@ -73,7 +73,6 @@ struct Instruction {
                  is_integer(src[0].type)));
     }
     bool is_send(Function function) const { return op == Opcode::Send && message.function == function; }
-    bool is_barrier() const { return is_send(Function::Barrier) || is_send(Function::GroupAny); }
     bool has_address() const { return op == Opcode::Send && message.function <= Function::Atomic; }
     bool writes_memory() const
     {
@@ -82,8 +81,8 @@ struct Instruction {
     // Must stay even if nothing reads its results.
     bool has_effect() const
     {
-        return writes_memory() || is_barrier() || is_send(Function::Fence) || message.is_volatile ||
-               info(op).form == Form::Flow;
+        return writes_memory() || is_send(Function::Barrier) || is_send(Function::Fence) ||
+               message.is_volatile || info(op).form == Form::Flow;
     }
 };
 

@@ -15,7 +15,6 @@ enum class Function : uint8_t {
 
     Barrier,
     Fence,
-    GroupAny, // a barrier whose result is whether its flag is set in any work-item of the group
 
     // `binding` is the image. Coordinates are x, y, z, with an array's layer after its last axis.
     Sample,     // three F coordinates give four F, D or UD results, through `sampler`
@@ -23,9 +22,8 @@ enum class Function : uint8_t {
     TypedWrite, // three D coordinates and four data sources
     ImageInfo,  // five UD results: the three extents as in coordinates, channel type, channel order
 };
-inline constexpr std::string_view function_names[] = {"read",        "write",     "atomic", "barrier",
-                                                      "fence",       "group_any", "sample", "fetch",
-                                                      "typed_write", "image_info"};
+inline constexpr std::string_view function_names[] = {"read",   "write", "atomic",      "barrier",   "fence",
+                                                      "sample", "fetch", "typed_write", "image_info"};
 
 enum class Space : uint8_t {
     None,

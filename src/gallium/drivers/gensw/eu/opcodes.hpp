@@ -124,13 +124,14 @@ enum class Field : uint8_t {
     GroupSize,
     GroupCount,
     WorkDim,
+    Lane,          // the position among the work-items that run in lockstep
     BufferAddress, // UQ, like ConstantAddress; every other field is UD
     BufferSize,
     ConstantAddress,
     ConstantSize,
 };
 inline constexpr std::string_view field_names[] = {
-    "local_id", "group_id",       "global_id",   "group_size",       "group_count",
-    "work_dim", "buffer_address", "buffer_size", "constant_address", "constant_size"};
+    "local_id", "group_id",       "global_id",   "group_size",       "group_count",  "work_dim",
+    "lane",     "buffer_address", "buffer_size", "constant_address", "constant_size"};
 
 } // namespace gensw::eu

@@ -1,0 +1,53 @@
+#include "util/debug.hpp"
+
+#include "util/u_debug.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace gensw {
+namespace {
+
+constexpr uint64_t bit(Debug flag)
+{
+    return uint64_t{1} << unsigned(flag);
+}
+
+constexpr debug_named_value flags[] = {
+    {"nir", bit(Debug::Nir), "print the optimised NIR"},
+    {"tgsi", bit(Debug::Tgsi), "print the TGSI"},
+    {"eu", bit(Debug::Eu), "print the optimised EU code"},
+    {"passes", bit(Debug::Passes), "print the EU code after each pass that changes it"},
+    {"gen", bit(Debug::Gen), "print the simulator's Gen assembly"},
+    {"llvm", bit(Debug::Llvm), "print the optimised LLVM IR"},
+    {"asm", bit(Debug::Asm), "print the host's assembly"},
+    {"perf", bit(Debug::Perf), "say why a kernel got its lanes, a gather or private memory"},
+    {"nocache", bit(Debug::NoCache), "neither read nor write the disk cache"},
+    {},
+};
+
+void write(const std::string &text)
+{
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+} // namespace
+
+bool debugging(Debug flag)
+{
+    static const uint64_t chosen = debug_get_flags_option("GENSW_DEBUG", flags, 0);
+    return chosen & bit(flag);
+}
+
+void warn(std::string_view text)
+{
+    write(fmt::format("gensw: {}\n", text));
+}
+
+void dump_stage(std::string_view stage, std::string_view kernel, std::string_view text)
+{
+    write(fmt::format("gensw: {} of kernel {}:\n{}\n", stage, kernel, text));
+}
+
+} // namespace gensw
