@@ -34,4 +34,5 @@ subdir('src/gallium/drivers/gensw')
 subdir('src/gallium/tools')
 
 subdir('examples')
+subdir('benchmarks')
 subdir('tests')

@@ -115,11 +115,11 @@ compile() {
     ninja -C "$build" -j "$(nproc)" "$@" || die "the build failed"
 }
 
-# Builds every default target but the tests and benchmarks.
+# compile_product [TARGET…]: builds these and every default target but the tests and benchmarks.
 compile_product() {
     local targets
     mapfile -t targets < <(ninja -C "$build" -t query all | sed -n 's/^    //p' | grep -Ev '^(tests/|benchmarks/|meson-)')
-    ((${#targets[@]} == 0)) || compile "${targets[@]}"
+    compile "${targets[@]}" "$@"
 }
 
 # set_up GROUPS COMMAND…: prepares the tree with these package groups, then runs COMMAND, such as `compile all`.

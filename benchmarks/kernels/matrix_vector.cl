@@ -1,0 +1,12 @@
+kernel void matrix_vector(global const float *matrix, global const float *x, global float *y, uint rows,
+                          uint columns)
+{
+    uint row = get_global_id(0);
+    if (row < rows) {
+        global const float *entries = matrix + row * columns;
+        float sum = 0.0f;
+        for (uint k = 0; k < columns; ++k)
+            sum += entries[k] * x[k];
+        y[row] = sum;
+    }
+}

@@ -1,0 +1,56 @@
+// Streaming through buffers that are larger than the caches.
+#include "rows/data.hpp"
+
+using namespace bench;
+
+namespace {
+
+Launch saxpy(int n)
+{
+    Random random;
+    auto x = random.reals(n), y = random.reals(n);
+    auto sum = tabulate<float>(n, [&](int i) { return 2.5f * x[i] + y[i]; });
+    return {.global = {size_t(n)},
+            .arguments = {input(std::move(x)), updated(std::move(y), std::move(sum), 1e-6), value(2.5f)},
+            .kernel = "saxpy"};
+}
+
+} // namespace
+
+ROW(saxpy)
+{
+    return saxpy(12'000'000);
+}
+
+ROW(probe_tenfold_saxpy)
+{
+    return saxpy(120'000'000);
+}
+
+ROW(vector_add)
+{
+    const int n = 7'000'003;
+    Random random;
+    auto a = random.reals(n), b = random.reals(n);
+    auto c = tabulate<float>(n, [&](int i) { return a[i] + b[i]; });
+    return {{round_up(n, 256)},
+            {256},
+            {input(std::move(a)), input(std::move(b)), output(std::move(c)), value(n)}};
+}
+
+ROW(triad_float4)
+{
+    const int n = 1 << 23;
+    Random random;
+    auto b = random.reals(n), c = random.reals(n);
+    auto a = tabulate<float>(n, [&](int i) { return b[i] + 3 * c[i]; });
+    return {{n / 4}, {}, {output(std::move(a), 1e-6), input(std::move(b)), input(std::move(c)), value(3.0f)}};
+}
+
+ROW(relu_grid_stride)
+{
+    const int n = 5'000'000;
+    auto in = Random().reals(n);
+    auto out = tabulate<float>(n, [&](int i) { return (in[i] + std::abs(in[i])) / 2; });
+    return {{120 * 256}, {256}, {input(std::move(in)), output(std::move(out)), value(n)}};
+}
