@@ -1,3 +1,4 @@
 subdir('support')
 subdir('tools')
 subdir('examples')
+subdir('images')

@@ -13,6 +13,7 @@ struct ImageKind {
     uint8_t dimensions = 2;
     bool is_array = false;
 
+    unsigned axes() const { return dimensions + is_array; }
     bool operator==(const ImageKind &) const = default;
 };
 

@@ -37,6 +37,12 @@ struct Launch {
     std::span<const Image> textures;
     std::span<const Image> images;
     std::span<const Sampler> samplers;
+
+    // Counts the textures first, then the images.
+    const Image &image(size_t n) const
+    {
+        return n < textures.size() ? textures[n] : images[n - textures.size()];
+    }
 };
 
 } // namespace gensw::eu

@@ -1,0 +1,96 @@
+#include "eu/texel_format.hpp"
+
+#include "util/format/u_format.h"
+
+#include <algorithm>
+#include <string>
+
+namespace gensw::eu {
+namespace {
+
+using Description = struct util_format_description;
+
+struct ChannelType {
+    Encoding encoding;
+    unsigned bits;
+    uint8_t number;
+};
+
+constexpr ChannelType channel_types[] = {
+    {Encoding::Snorm, 8, 0},     {Encoding::Snorm, 16, 1},     {Encoding::Unorm, 8, 2},
+    {Encoding::Unorm, 16, 3},    {Encoding::Unorm, 5, 4},      {Encoding::Unorm, 10, 6},
+    {Encoding::Signed, 8, 7},    {Encoding::Signed, 16, 8},    {Encoding::Signed, 32, 9},
+    {Encoding::Unsigned, 8, 10}, {Encoding::Unsigned, 16, 11}, {Encoding::Unsigned, 32, 12},
+    {Encoding::Float, 16, 13},   {Encoding::Float, 32, 14},
+};
+
+struct ChannelOrder {
+    std::string_view from_lowest_bit;
+    uint8_t number;
+};
+
+// OpenCL's packed RGB formats have red in their highest bits.
+constexpr ChannelOrder channel_orders[] = {{"r", 0},    {"a", 1},    {"rg", 2},   {"ra", 3},   {"bgr", 4},
+                                           {"rgba", 5}, {"bgra", 6}, {"argb", 7}, {"abgr", 19}};
+
+bool is_supported_layout(const Description &description)
+{
+    if (description.format == PIPE_FORMAT_B5G6R5_UNORM || description.format == PIPE_FORMAT_B10G10R10X2_UNORM)
+        return true;
+    return description.is_array && description.colorspace == UTIL_FORMAT_COLORSPACE_RGB &&
+           description.nr_channels != 3;
+}
+
+std::optional<Encoding> encoding_of(const util_format_channel_description &channel)
+{
+    const bool is_signed = channel.type == UTIL_FORMAT_TYPE_SIGNED;
+    if (channel.type == UTIL_FORMAT_TYPE_FLOAT)
+        return Encoding::Float;
+    if (channel.normalized)
+        return is_signed ? Encoding::Snorm : Encoding::Unorm;
+    if (channel.pure_integer)
+        return is_signed ? Encoding::Signed : Encoding::Unsigned;
+    return std::nullopt;
+}
+
+// Returns the components' letters, with '?' for a channel that feeds none or several.
+std::string find_channels(const Description &description, TexelFormat &format)
+{
+    std::string order;
+    for (unsigned n = 0; n < description.nr_channels; n++) {
+        const util_format_channel_description &channel = description.channel[n];
+        if (channel.type == UTIL_FORMAT_TYPE_VOID && !description.is_array)
+            continue;
+        const auto component = uint8_t(std::ranges::find(description.swizzle, n) - description.swizzle);
+        order += std::ranges::count(description.swizzle, n) == 1 ? "rgba"[component] : '?';
+        format.channels[format.channel_count++] = {uint8_t(channel.shift / 32), uint8_t(channel.shift % 32),
+                                                   uint8_t(channel.size), component};
+    }
+    return order;
+}
+
+} // namespace
+
+std::optional<TexelFormat> texel_format(uint16_t pipe)
+{
+    const Description *description = util_format_description(pipe_format(pipe));
+    if (pipe == PIPE_FORMAT_NONE || !description || !is_supported_layout(*description))
+        return std::nullopt;
+
+    TexelFormat format{.word_type = integer_type(std::min(description->block.bits, 32u)),
+                       .word_count = uint8_t((description->block.bits + 31) / 32)};
+    const auto *order = std::ranges::find(channel_orders, find_channels(*description, format),
+                                          &ChannelOrder::from_lowest_bit);
+    const auto *type = std::ranges::find_if(channel_types, [&](const ChannelType &candidate) {
+        const util_format_channel_description &first = description->channel[0];
+        return candidate.encoding == encoding_of(first) && candidate.bits == first.size;
+    });
+    if (order == std::end(channel_orders) || type == std::end(channel_types))
+        return std::nullopt;
+    format.encoding = type->encoding;
+    format.channel_type = type->number;
+    format.channel_order = order->number;
+    return format;
+}
+
+} // namespace gensw::eu
