@@ -1,1 +1,2 @@
 subdir('gensw')
+subdir('trace')

@@ -1,1 +1,3 @@
+subdir('itt-collector')
+subdir('trace-reader')
 subdir('gensw')

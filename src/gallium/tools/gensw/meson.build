@@ -28,10 +28,14 @@ lib_cli_main = static_library(
 gensw_command = executable(
   'gensw',
   'exec.cpp',
+  'report.cpp',
+  'report_page.cpp',
   'subcommands.cpp',
+  'trace.cpp',
   link_whole : lib_cli_main,
   dependencies : [
     dep_cli,
+    dep_trace_reader,
   ],
   install : true,
 )

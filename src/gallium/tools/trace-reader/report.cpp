@@ -1,0 +1,159 @@
+#include "report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace gensw::reader {
+namespace {
+
+// A group may have several parents, so the tree can be far larger than the trace.
+constexpr unsigned max_depth = 32;
+constexpr size_t max_rows = 100'000;
+
+struct Siblings {
+    GroupRow row;
+    double begin = INFINITY;
+    std::vector<uint32_t> nested;
+};
+
+void add_figures(GroupRow &row, const GroupRow &more)
+{
+    row.count += more.count;
+    row.task_count += more.task_count;
+    row.task_time += more.task_time;
+    row.busy_time += more.busy_time;
+    row.wall_time += more.wall_time;
+}
+
+std::vector<Siblings> merge_alike(const Summary &summary, std::vector<uint32_t> places, unsigned depth)
+{
+    std::sort(places.begin(), places.end());
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+
+    std::vector<Siblings> merged;
+    std::map<std::pair<std::string_view, std::string_view>, size_t> known;
+    for (const uint32_t place : places) {
+        const GroupInstance &group = summary.groups[place];
+        const auto [entry, added] = known.try_emplace({group.name, group.metadata}, merged.size());
+        if (added)
+            merged.push_back({.row = {depth, group.name, group.metadata}});
+        Siblings &alike = merged[entry->second];
+        add_figures(alike.row, {.count = 1,
+                                .task_count = group.task_count,
+                                .task_time = group.task_time,
+                                .busy_time = group.busy_time,
+                                .wall_time = group.end - group.begin});
+        alike.begin = std::min(alike.begin, group.begin);
+        alike.nested.insert(alike.nested.end(), group.nested.begin(), group.nested.end());
+    }
+    return merged;
+}
+
+void add_rows(const Summary &summary, const std::vector<uint32_t> &places, unsigned depth, size_t top,
+              std::vector<GroupRow> &rows)
+{
+    std::vector<Siblings> merged = merge_alike(summary, places, depth);
+    const size_t shown = depth < max_depth && rows.size() < max_rows ? std::min(top, merged.size()) : 0;
+    std::ranges::stable_sort(merged, std::greater(),
+                             [](const Siblings &alike) { return alike.row.task_time; });
+    std::ranges::stable_sort(merged.begin(), merged.begin() + shown, {}, &Siblings::begin);
+
+    GroupRow rest{depth, "(others)"};
+    for (size_t index = 0; index < merged.size(); ++index) {
+        if (index < shown) {
+            rows.push_back(merged[index].row);
+            add_rows(summary, merged[index].nested, depth + 1, top, rows);
+        } else {
+            add_figures(rest, merged[index].row);
+        }
+    }
+    if (rest.count)
+        rows.push_back(rest);
+}
+
+} // namespace
+
+std::vector<GroupRow> group_rows(const Summary &summary, size_t top)
+{
+    std::vector<uint32_t> roots;
+    for (uint32_t place = 0; place < summary.groups.size(); ++place)
+        if (!summary.groups[place].has_parent)
+            roots.push_back(place);
+    std::vector<GroupRow> rows;
+    add_rows(summary, roots, 0, top, rows);
+    return rows;
+}
+
+std::vector<std::pair<std::string, TaskTotal>> costliest_tasks(const Summary &summary, size_t top)
+{
+    std::vector<std::pair<std::string, TaskTotal>> tasks(summary.tasks.begin(), summary.tasks.end());
+    std::ranges::stable_sort(tasks, std::greater(), [](const auto &task) { return task.second.total; });
+    tasks.resize(std::min(top, tasks.size()));
+    return tasks;
+}
+
+std::vector<std::string> warnings(const std::vector<std::string> &cut_short,
+                                  const std::map<std::string, uint64_t> &misuse)
+{
+    std::vector<std::string> sentences;
+    for (const std::string &reason : cut_short)
+        sentences.push_back("the trace is cut short: " + printable(reason));
+    for (const auto &[mistake, count] : misuse)
+        sentences.push_back(fmt::format("misuse of ITT, {} {}: {}", count, count == 1 ? "time" : "times",
+                                        printable(mistake)));
+    return sentences;
+}
+
+std::string duration_text(double microseconds)
+{
+    if (microseconds < 1e3)
+        return fmt::format("{:.3f} us", microseconds);
+    return microseconds < 1e6 ? fmt::format("{:.3f} ms", microseconds / 1e3)
+                              : fmt::format("{:.3f} s", microseconds / 1e6);
+}
+
+std::string headline(const Summary &summary)
+{
+    return fmt::format("{} tasks and {} groups in {}", summary.task_count, summary.groups.size(),
+                       duration_text(summary.end));
+}
+
+std::string printable(const std::string &text)
+{
+    std::string visible;
+    for (const unsigned char byte : text)
+        visible += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte)
+                                              : std::string(1, static_cast<char>(byte));
+    return visible;
+}
+
+// Names stand last, so that neither their length nor their script upsets the columns.
+std::string text_report(const Summary &summary, size_t top)
+{
+    std::string text = headline(summary) + '\n';
+    for (const std::string &warning : warnings(summary.cut_short, summary.misuse))
+        text += "warning: " + warning + '\n';
+
+    constexpr const char *group_line = "{:>8} {:>9} {:>11} {:>11} {:>11}  {}\n";
+    if (!summary.groups.empty())
+        text += '\n' + fmt::format(group_line, "count", "tasks", "total", "busy", "wall", "group");
+    for (const GroupRow &row : group_rows(summary, top)) {
+        const std::string label = std::string(2 * size_t{row.depth}, ' ') + row.name +
+                                  (row.metadata.empty() ? "" : "  [" + row.metadata + ']');
+        text += fmt::format(group_line, row.count, row.task_count, duration_text(row.task_time),
+                            duration_text(row.busy_time), duration_text(row.wall_time), printable(label));
+    }
+
+    constexpr const char *task_line = "{:>18} {:>11} {:>11} {:>11}  {}\n";
+    if (!summary.tasks.empty())
+        text += '\n' + fmt::format(task_line, "count", "total", "mean", "longest", "costliest tasks");
+    for (const auto &[name, task] : costliest_tasks(summary, top))
+        text +=
+            fmt::format(task_line, task.count, duration_text(task.total),
+                        duration_text(task.total / task.count), duration_text(task.longest), printable(name));
+    return text;
+}
+
+} // namespace gensw::reader
