@@ -31,6 +31,7 @@ module_dir = get_option('libdir') / 'gensw'
 subdir('external/ittnotify')
 subdir('external/mesa')
 subdir('src/gallium/drivers/gensw')
+subdir('src/gallium/frontends/clover-compat')
 subdir('src/gallium/tools')
 
 subdir('examples')

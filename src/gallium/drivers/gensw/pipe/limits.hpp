@@ -1,0 +1,17 @@
+// What the device promises, and refuses beyond.
+#pragma once
+
+#include <cstdint>
+
+namespace gensw::pipe {
+
+inline constexpr uint32_t max_group_size = 1024;
+inline constexpr uint32_t max_local_bytes = 64 * 1024;
+inline constexpr uint32_t max_input_bytes = 4096;
+
+inline constexpr uint32_t max_image_size = 16384;
+inline constexpr uint32_t max_3d_image_size = 2048;
+inline constexpr uint32_t max_image_layers = 2048;
+inline constexpr uint32_t max_buffer_texels = 1u << 26;
+
+} // namespace gensw::pipe

@@ -1,0 +1,84 @@
+#include "layer/binary.hpp"
+
+#include "layer/driver.hpp"
+
+#include <algorithm>
+
+namespace gensw::layer {
+namespace {
+
+// A sealed binary is this, then a digest of the build and the content, then the content.
+constexpr std::string_view signature = "gensw program 1\n";
+
+std::string checksum(std::string_view content)
+{
+    const Digest sum =
+        digest(signature, {std::as_bytes(std::span(build_id())), std::as_bytes(std::span(content))});
+    return {sum.begin(), sum.end()};
+}
+
+std::vector<ArgumentInfo> fetch_argument_info(cl_program program, const std::string &name)
+{
+    const Owned<cl_kernel> kernel = create(next.clCreateKernel, program, name.c_str());
+    std::vector<ArgumentInfo> all(ask<cl_uint>(next.clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS));
+    const cl_int status = status_of_running([&] {
+        for (cl_uint index = 0; index < all.size(); index++) {
+            const auto fetch = [&]<class T>(T &field, cl_kernel_arg_info what) {
+                field = ask<T>(next.clGetKernelArgInfo, kernel.get(), index, what);
+            };
+            fetch(all[index].name, CL_KERNEL_ARG_NAME);
+            fetch(all[index].type_name, CL_KERNEL_ARG_TYPE_NAME);
+            fetch(all[index].address_space, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+            fetch(all[index].qualifiers, CL_KERNEL_ARG_TYPE_QUALIFIER);
+        }
+    });
+    if (status != CL_SUCCESS)
+        all.clear();
+    return all;
+}
+
+} // namespace
+
+const clover::Section *clover::Binary::find_section(const Symbol &kernel, Section::Type type) const
+{
+    const auto found = std::ranges::find_if(sections, [&](const Section &section) {
+        return section.id == kernel.section && section.type == type;
+    });
+    return found == sections.end() ? nullptr : &*found;
+}
+
+Binary fetch_binary(cl_program program, cl_program_binary_type type)
+{
+    std::string bytes(ask<size_t>(next.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
+    char *target = bytes.data();
+    check(next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof target, &target, nullptr));
+    Binary binary{type, from_bytes<clover::Binary>(bytes)};
+    if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        for (const clover::Symbol &symbol : binary.code.symbols)
+            binary.argument_info.push_back(fetch_argument_info(program, symbol.name));
+    return binary;
+}
+
+Owned<cl_program> load_into_clover(cl_context context, const clover::Binary &code)
+{
+    const std::string bytes = to_bytes(code);
+    const size_t size = bytes.size();
+    const auto *data = reinterpret_cast<const unsigned char *>(bytes.data());
+    return create(next.clCreateProgramWithBinary, context, 1, &device, &size, &data, nullptr);
+}
+
+std::string seal(const Binary &binary)
+{
+    const std::string content = to_bytes(binary);
+    return std::string(signature) + checksum(content) + content;
+}
+
+Binary unseal(std::string_view bytes)
+{
+    require(take(bytes, signature.size()) == signature, CL_INVALID_BINARY);
+    const std::string_view stated = take(bytes, sizeof(Digest));
+    require(stated == checksum(bytes), CL_INVALID_BINARY);
+    return from_bytes<Binary>(bytes);
+}
+
+} // namespace gensw::layer

@@ -1,0 +1,178 @@
+// Building, compiling and linking.
+#include "layer/program.hpp"
+#include "layer/program_cache.hpp"
+#include "util/float_mode.hpp"
+
+#include <algorithm>
+
+namespace gensw::layer {
+namespace {
+
+using Notify = void (*)(cl_program, void *);
+
+std::string text_of(const char *options)
+{
+    return options ? options : "";
+}
+
+// Clover splits options at spaces alone, refuses OpenCL C 1.0, and defaults to 3.0 where the standard
+// says 1.2.
+std::string options_for_clover(std::string options)
+{
+    std::ranges::replace_if(
+        options, [](char letter) { return letter >= '\t' && letter <= '\r'; }, ' ');
+    constexpr std::string_view oldest = "-cl-std=CL1.0";
+    if (const size_t position = options.find(oldest); position != std::string::npos)
+        options.replace(position, oldest.size(), "-cl-std=CL1.1");
+    return options.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2 " + options : options;
+}
+
+// Clover hands its linker the compiler's options, and logs that they were ignored.
+std::string log_of(cl_program handle)
+{
+    std::string log = ask<std::string>(next.clGetProgramBuildInfo, handle, device, CL_PROGRAM_BUILD_LOG);
+    if (const size_t start = log.rfind("Ignoring the following link options: "); start != std::string::npos)
+        log.erase(start, log.find('\n', start) + 1 - start);
+    return log;
+}
+
+Build outcome(cl_program handle, cl_int status, cl_program_binary_type type)
+{
+    if (status != CL_SUCCESS)
+        return {.status = CL_BUILD_ERROR, .log = log_of(handle)};
+    return {CL_BUILD_SUCCESS, {}, log_of(handle), std::make_shared<Binary>(fetch_binary(handle, type))};
+}
+
+void check_request(cl_uint device_count, const cl_device_id *devices, Notify notify, void *data)
+{
+    require(bool(device_count) == bool(devices) && (notify || !data), CL_INVALID_VALUE);
+    for (cl_device_id target : std::span(devices, device_count))
+        require(is_ours(target), CL_INVALID_DEVICE);
+}
+
+void conclude(cl_program handle, Build build, const char *options, Notify notify, void *data)
+{
+    build.options = text_of(options);
+    program_of(handle)->set_build(std::move(build));
+    if (notify)
+        notify(handle, data);
+}
+
+cl_int build_in_clover(cl_program handle, const std::string &options, Build &build)
+{
+    const DefaultFloatMode float_mode; // constants are folded on the host
+    const cl_int status = next.clBuildProgram(handle, 0, nullptr, options.c_str(), nullptr, nullptr);
+    build = outcome(handle, status, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    return status == CL_SUCCESS || status == CL_INVALID_BUILD_OPTIONS ? status : CL_BUILD_PROGRAM_FAILURE;
+}
+
+// Clover gives SPIR-V as the source too.
+cl_int build_through_cache(cl_program handle, Program::Origin origin, const std::string &options,
+                           Build &build)
+{
+    const CachedBuild cached(origin, ask<std::string>(next.clGetProgramInfo, handle, CL_PROGRAM_SOURCE),
+                             options);
+    if (cached.load(build))
+        return CL_SUCCESS;
+    const cl_int status = build_in_clover(handle, options, build);
+    if (status == CL_SUCCESS)
+        cached.store(build);
+    return status;
+}
+
+void build_program(cl_program handle, cl_uint device_count, const cl_device_id *devices, const char *options,
+                   Notify notify, void *data)
+{
+    check_request(device_count, devices, notify, data);
+    const std::shared_ptr<Program> program = program_of(handle);
+    require(program->kernel_count == 0, CL_INVALID_OPERATION);
+    Build build = program->build();
+    cl_int status = CL_SUCCESS;
+    if (program->origin == Program::Origin::Binary) {
+        require(build.type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BINARY);
+        build.status = CL_BUILD_SUCCESS;
+    } else {
+        status = build_through_cache(handle, program->origin, options_for_clover(text_of(options)), build);
+    }
+    conclude(handle, std::move(build), options, notify, data);
+    check(status);
+}
+
+void compile_program(cl_program handle, cl_uint device_count, const cl_device_id *devices,
+                     const char *options, cl_uint header_count, const cl_program *headers,
+                     const char **header_names, Notify notify, void *data)
+{
+    check_request(device_count, devices, notify, data);
+    require(bool(header_count) == bool(headers) && bool(header_count) == bool(header_names),
+            CL_INVALID_VALUE);
+    for (cl_program header : std::span(headers, header_count))
+        require(program_of(header)->origin == Program::Origin::Source, CL_INVALID_OPERATION);
+    const std::shared_ptr<Program> program = program_of(handle);
+    require(program->kernel_count == 0 && program->origin != Program::Origin::Binary, CL_INVALID_OPERATION);
+
+    const cl_int status = [&] {
+        const DefaultFloatMode float_mode;
+        return next.clCompileProgram(handle, 0, nullptr, options_for_clover(text_of(options)).c_str(),
+                                     header_count, headers, header_names, nullptr, nullptr);
+    }();
+    conclude(handle, outcome(handle, status, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), options, notify, data);
+    require(status != CL_INVALID_COMPILER_OPTIONS, status);
+    require(status == CL_SUCCESS, CL_COMPILE_PROGRAM_FAILURE);
+}
+
+// On most errors Clover returns no program, and so no log, but its callback still gets one with a reference.
+cl_int link_in_clover(cl_context context, const char *options, std::span<const cl_program> inputs,
+                      Owned<cl_program> &linked)
+{
+    const DefaultFloatMode float_mode;
+    const Notify adopt = [](cl_program made, void *owner) {
+        static_cast<Owned<cl_program> *>(owner)->reset(made);
+    };
+    cl_int status = CL_SUCCESS;
+    next.clLinkProgram(context, 0, nullptr, options, inputs.size(), inputs.data(), adopt, &linked, &status);
+    return status;
+}
+
+// Not routed like the others, because a link that fails returns both a program and an error.
+cl_program link_program(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                        const char *options, cl_uint input_count, const cl_program *inputs, Notify notify,
+                        void *data, cl_int *status_out)
+{
+    if (!is_ours(context))
+        return next.clLinkProgram(context, device_count, devices, options, input_count, inputs, notify, data,
+                                  status_out);
+    cl_program handle = nullptr;
+    const cl_int result = status_of_running([&] {
+        check_request(device_count, devices, notify, data);
+        require(input_count && inputs, CL_INVALID_VALUE);
+        for (cl_program input : std::span(inputs, input_count)) {
+            const cl_program_binary_type type = program_of(input)->build().type();
+            require(type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || type == CL_PROGRAM_BINARY_TYPE_LIBRARY,
+                    CL_INVALID_OPERATION);
+        }
+        Owned<cl_program> linked;
+        const cl_int status = link_in_clover(context, options, {inputs, input_count}, linked);
+        require(status == CL_SUCCESS || status == CL_LINK_PROGRAM_FAILURE, status);
+        const bool is_library = text_of(options).find("-create-library") != std::string::npos;
+        Build build =
+            outcome(linked.get(), status,
+                    is_library ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+        handle = register_program(std::move(linked), Program::Origin::Binary);
+        conclude(handle, std::move(build), options, notify, data);
+        check(status);
+    });
+    if (status_out)
+        *status_out = result;
+    return handle;
+}
+
+} // namespace
+
+void mend_builds(Table &table)
+{
+    route<&Table::clBuildProgram, build_program>(table);
+    route<&Table::clCompileProgram, compile_program>(table);
+    table.clLinkProgram = link_program;
+}
+
+} // namespace gensw::layer

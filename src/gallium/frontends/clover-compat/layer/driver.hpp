@@ -1,0 +1,26 @@
+// The driver's module, which Clover has loaded from this layer's folder.
+#pragma once
+
+#include "pipe/layer_link.hpp"
+#include "util/cache.hpp"
+
+namespace gensw::layer {
+
+void connect_driver();
+
+// Whether the driver has failed on this thread since the last call. It has told the user why.
+bool take_driver_failure();
+
+// Differs whenever the driver, the Clang pass, this layer or Clover does.
+const Digest &build_id();
+
+// While it lives, images that this thread places in host memory have these pitches.
+class HostPitches {
+public:
+    explicit HostPitches(pipe::Pitches pitches);
+    ~HostPitches();
+    HostPitches(const HostPitches &) = delete;
+    HostPitches &operator=(const HostPitches &) = delete;
+};
+
+} // namespace gensw::layer

@@ -1,0 +1,2 @@
+# Mends for Clover's faults, through the extension points that Clang and the ICD loader offer.
+subdir('layer')
