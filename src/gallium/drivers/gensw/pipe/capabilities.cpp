@@ -1,0 +1,139 @@
+// Clover asks for several of these on every launch, so each answer is a constant or is worked out once.
+#include "eu/launch.hpp"
+#include "pipe/limits.hpp"
+#include "pipe/screen.hpp"
+#include "util/thread_pool.hpp"
+
+#include "pipe/p_state.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+namespace gensw::pipe {
+namespace {
+
+// OpenCL wants a quarter of the global memory to fit in one buffer.
+uint64_t global_bytes()
+{
+    static const uint64_t installed = uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    return std::min(installed, uint64_t{4} * eu::max_buffer_bytes);
+}
+
+uint64_t allocation_bytes()
+{
+    return std::min<uint64_t>(global_bytes(), eu::max_buffer_bytes);
+}
+
+uint32_t read_clock_megahertz()
+{
+    unsigned megahertz = 0;
+    if (std::FILE *file = std::fopen("/proc/cpuinfo", "re")) {
+        char line[256];
+        while (!megahertz && std::fgets(line, sizeof line, file))
+            std::sscanf(line, "cpu MHz : %u", &megahertz);
+        std::fclose(file);
+    }
+    return megahertz;
+}
+
+uint32_t clock_megahertz()
+{
+    static const uint32_t megahertz = read_clock_megahertz();
+    return megahertz;
+}
+
+int get_param(pipe_screen *, pipe_cap cap)
+{
+    switch (cap) {
+    case PIPE_CAP_COMPUTE:
+    case PIPE_CAP_DOUBLES:
+    case PIPE_CAP_INT64:
+    case PIPE_CAP_QUERY_TIMESTAMP:
+    case PIPE_CAP_QUERY_TIME_ELAPSED:
+    case PIPE_CAP_RESOURCE_FROM_USER_MEMORY:
+    case PIPE_CAP_SYSTEM_SVM:
+    case PIPE_CAP_UMA: return true;
+    case PIPE_CAP_ENDIANNESS: return PIPE_ENDIAN_NATIVE;
+    case PIPE_CAP_CONSTANT_BUFFER_OFFSET_ALIGNMENT:
+    case PIPE_CAP_SHADER_BUFFER_OFFSET_ALIGNMENT: return 4;
+    case PIPE_CAP_MAX_TEXTURE_2D_SIZE: return max_image_size;
+    case PIPE_CAP_MAX_TEXTURE_3D_LEVELS: return std::bit_width(max_3d_image_size);
+    case PIPE_CAP_MAX_TEXTURE_ARRAY_LAYERS: return max_image_layers;
+    case PIPE_CAP_MAX_TEXEL_BUFFER_ELEMENTS_UINT: return max_buffer_texels;
+    default: return 0;
+    }
+}
+
+int get_shader_param(pipe_screen *, pipe_shader_type stage, pipe_shader_cap cap)
+{
+    if (stage != PIPE_SHADER_COMPUTE)
+        return 0;
+    switch (cap) {
+    case PIPE_SHADER_CAP_CONT_SUPPORTED:
+    case PIPE_SHADER_CAP_INT64_ATOMICS:
+    case PIPE_SHADER_CAP_INTEGERS: return true;
+    case PIPE_SHADER_CAP_PREFERRED_IR: return PIPE_SHADER_IR_TGSI;
+    case PIPE_SHADER_CAP_SUPPORTED_IRS: return 1 << PIPE_SHADER_IR_TGSI | 1 << PIPE_SHADER_IR_NIR_SERIALIZED;
+    case PIPE_SHADER_CAP_MAX_CONST_BUFFER0_SIZE: return int(allocation_bytes());
+    case PIPE_SHADER_CAP_MAX_CONST_BUFFERS: return PIPE_MAX_CONSTANT_BUFFERS;
+    case PIPE_SHADER_CAP_MAX_SHADER_BUFFERS: return PIPE_MAX_SHADER_BUFFERS;
+    case PIPE_SHADER_CAP_MAX_SHADER_IMAGES: return PIPE_MAX_SHADER_IMAGES;
+    case PIPE_SHADER_CAP_MAX_SAMPLER_VIEWS: return PIPE_MAX_SHADER_SAMPLER_VIEWS;
+    case PIPE_SHADER_CAP_MAX_TEXTURE_SAMPLERS: return PIPE_MAX_SAMPLERS;
+    default: return 0;
+    }
+}
+
+// Returns the answer's size; the caller first asks for that alone.
+template <class T, size_t Count>
+int answer(void *result, const T (&values)[Count])
+{
+    if (result)
+        std::memcpy(result, values, sizeof values);
+    return sizeof values;
+}
+
+int get_compute_param(pipe_screen *, pipe_shader_ir, pipe_compute_cap cap, void *result)
+{
+    constexpr uint32_t widest_vector = 16;
+    switch (cap) {
+    case PIPE_COMPUTE_CAP_IR_TARGET: return answer(result, "gensw");
+    case PIPE_COMPUTE_CAP_ADDRESS_BITS: return answer<uint32_t>(result, {64});
+    case PIPE_COMPUTE_CAP_GRID_DIMENSION: return answer<uint64_t>(result, {3});
+    case PIPE_COMPUTE_CAP_MAX_GRID_SIZE:
+        return answer<uint64_t>(result, {UINT32_MAX, UINT32_MAX, UINT32_MAX});
+    case PIPE_COMPUTE_CAP_MAX_BLOCK_SIZE:
+        return answer<uint64_t>(result, {max_group_size, max_group_size, max_group_size});
+    case PIPE_COMPUTE_CAP_MAX_THREADS_PER_BLOCK:
+    case PIPE_COMPUTE_CAP_MAX_VARIABLE_THREADS_PER_BLOCK: return answer<uint64_t>(result, {max_group_size});
+    case PIPE_COMPUTE_CAP_MAX_GLOBAL_SIZE: return answer<uint64_t>(result, {global_bytes()});
+    case PIPE_COMPUTE_CAP_MAX_MEM_ALLOC_SIZE: return answer<uint64_t>(result, {allocation_bytes()});
+    case PIPE_COMPUTE_CAP_MAX_LOCAL_SIZE: return answer<uint64_t>(result, {max_local_bytes});
+    case PIPE_COMPUTE_CAP_MAX_INPUT_SIZE: return answer<uint64_t>(result, {max_input_bytes});
+    case PIPE_COMPUTE_CAP_MAX_CLOCK_FREQUENCY: return answer<uint32_t>(result, {clock_megahertz()});
+    case PIPE_COMPUTE_CAP_MAX_COMPUTE_UNITS: return answer<uint32_t>(result, {thread_count()});
+    case PIPE_COMPUTE_CAP_IMAGES_SUPPORTED: return answer<uint32_t>(result, {false});
+    case PIPE_COMPUTE_CAP_SUBGROUP_SIZE: return answer<uint32_t>(result, {widest_vector});
+    default: return 0;
+    }
+}
+
+bool is_format_supported(pipe_screen *, pipe_format, pipe_texture_target, unsigned, unsigned, unsigned)
+{
+    return false;
+}
+
+} // namespace
+
+void init_capability_functions(pipe_screen &screen)
+{
+    screen.get_param = get_param;
+    screen.get_shader_param = get_shader_param;
+    screen.get_compute_param = get_compute_param;
+    screen.is_format_supported = is_format_supported;
+}
+
+} // namespace gensw::pipe

@@ -1,0 +1,87 @@
+#include "pipe/kernel_cache.hpp"
+
+#include "nir/translate.hpp"
+#include "util/cache.hpp"
+#include "util/debug.hpp"
+#include "util/error.hpp"
+
+#include "pipe/p_state.h"
+#include "tgsi/tgsi_parse.h"
+
+namespace gensw::pipe {
+namespace {
+
+std::string_view bytes_of(const pipe_compute_state &state)
+{
+    if (state.ir_type == PIPE_SHADER_IR_TGSI) {
+        const unsigned count = tgsi_num_tokens(static_cast<const tgsi_token *>(state.prog));
+        return {static_cast<const char *>(state.prog), count * sizeof(tgsi_token)};
+    }
+    if (state.ir_type == PIPE_SHADER_IR_NIR_SERIALIZED) {
+        const auto *header = static_cast<const pipe_binary_program_header *>(state.prog);
+        return {header->blob, header->num_bytes};
+    }
+    throw Error("a compute state must hold TGSI or serialized NIR");
+}
+
+// A warm start skips NIR altogether.
+tgsi::Shader translate_cached(std::span<const std::byte> blob)
+{
+    const Digest name = digest("nir-to-tgsi", {blob});
+    if (const auto stored = debugging(Debug::Nir) ? std::nullopt : cache_load(name))
+        return tgsi::deserialize(*stored);
+    tgsi::Shader shader = nir::translate(blob);
+    cache_store(name, tgsi::serialize(shader));
+    return shader;
+}
+
+tgsi::Shader shader_of(const pipe_compute_state &state)
+{
+    if (state.ir_type == PIPE_SHADER_IR_TGSI)
+        return tgsi::from_tokens(static_cast<const tgsi_token *>(state.prog));
+    return translate_cached(std::as_bytes(std::span(bytes_of(state))));
+}
+
+} // namespace
+
+std::shared_ptr<runtime::Kernel> KernelCache::get(const pipe_compute_state &state)
+{
+    const std::string_view program = bytes_of(state);
+    auto kernel = find(program);
+    if (!kernel) {
+        // Without the lock, so that a slow compilation holds up no other thread.
+        kernel = std::make_shared<runtime::Kernel>(shader_of(state));
+        insert(program, kernel);
+    }
+    return kernel;
+}
+
+std::shared_ptr<runtime::Kernel> KernelCache::find(std::string_view program)
+{
+    const std::lock_guard lock(mutex_);
+    const auto found = index_.find(program);
+    if (found == index_.end())
+        return nullptr;
+    entries_.splice(entries_.begin(), entries_, found->second);
+    return found->second->kernel;
+}
+
+void KernelCache::insert(std::string_view program, std::shared_ptr<runtime::Kernel> kernel)
+{
+    const std::lock_guard lock(mutex_);
+    if (index_.contains(program))
+        return;
+    evict_idle();
+    entries_.push_front({std::string(program), std::move(kernel)});
+    index_.emplace(entries_.front().program, entries_.begin());
+}
+
+void KernelCache::evict_idle()
+{
+    size_t idle = 0;
+    entries_.remove_if([&](const Entry &entry) {
+        return entry.kernel.use_count() == 1 && ++idle >= max_idle && index_.erase(entry.program);
+    });
+}
+
+} // namespace gensw::pipe

@@ -1,0 +1,40 @@
+// Kernels by the content of their program. Clover re-creates a compute state whenever the queue or the size
+// of a __local argument changes, and applications build the same source many times.
+#pragma once
+
+#include "runtime/kernel.hpp"
+
+#include <list>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+struct pipe_compute_state;
+
+namespace gensw::pipe {
+
+// Holds every kernel that somebody uses, and the `max_idle` most recently wanted of the others.
+class KernelCache {
+public:
+    static constexpr size_t max_idle = 32;
+
+    // Throws an Error if the program cannot be compiled.
+    std::shared_ptr<runtime::Kernel> get(const pipe_compute_state &state);
+
+private:
+    struct Entry {
+        std::string program;
+        std::shared_ptr<runtime::Kernel> kernel;
+    };
+
+    std::shared_ptr<runtime::Kernel> find(std::string_view program);
+    void insert(std::string_view program, std::shared_ptr<runtime::Kernel> kernel);
+    void evict_idle();
+
+    std::mutex mutex_;
+    std::list<Entry> entries_; // the most recently wanted first
+    std::unordered_map<std::string_view, std::list<Entry>::iterator> index_;
+};
+
+} // namespace gensw::pipe

@@ -1,0 +1,79 @@
+#include "pipe/resource.hpp"
+
+#include "pipe/failure.hpp"
+#include "pipe/screen.hpp"
+#include "util/error.hpp"
+
+#include "util/format/u_format.h"
+#include "util/u_inlines.h"
+
+#include <algorithm>
+
+namespace gensw::pipe {
+namespace {
+
+struct Layout {
+    eu::Size3 pitch;
+    uint64_t size;
+};
+
+// Rows and layers follow each other without gaps. A 1D array's layer is one row, so it may be named by y, as
+// Clover does, or by z.
+Layout lay_out(const pipe_resource &shape)
+{
+    if (shape.last_level > 0 || shape.nr_samples > 1)
+        throw Error("textures with mipmaps or several samples are not supported");
+    const uint64_t element = shape.target == PIPE_BUFFER ? 1 : util_format_get_blocksize(shape.format);
+    const uint64_t row = element * shape.width0, slice = row * shape.height0;
+    const uint64_t size = slice * std::max(shape.depth0, shape.array_size);
+    if (size > eu::max_buffer_bytes)
+        throw Error("a buffer or image of {} bytes exceeds the limit of {}", size, eu::max_buffer_bytes);
+    return {{uint32_t(element), uint32_t(row), uint32_t(slice)}, size};
+}
+
+pipe_resource *resource_from_user_memory(pipe_screen *screen, const pipe_resource *shape, void *user_memory)
+try {
+    const Layout layout = lay_out(*shape);
+    auto *resource = new Resource{*shape, user_memory ? Storage() : Storage(layout.size), {}, layout.pitch};
+    resource->memory = {user_memory ? static_cast<std::byte *>(user_memory) : resource->storage.data(),
+                        layout.size};
+    resource->screen = screen;
+    resource->next = nullptr;
+    pipe_reference_init(&resource->reference, 1);
+    return resource;
+} catch (const std::exception &error) {
+    report_failure(error);
+    return nullptr;
+}
+
+pipe_resource *resource_create(pipe_screen *screen, const pipe_resource *shape)
+{
+    return resource_from_user_memory(screen, shape, nullptr);
+}
+
+void resource_destroy(pipe_screen *, pipe_resource *resource)
+{
+    delete static_cast<Resource *>(resource);
+}
+
+} // namespace
+
+eu::Memory Resource::range(uint64_t offset, uint64_t size) const
+{
+    offset = std::min(offset, memory.size);
+    return {memory.data + offset, std::min(size, memory.size - offset)};
+}
+
+void ResourceReference::reset(pipe_resource *resource)
+{
+    pipe_resource_reference(&resource_, resource);
+}
+
+void init_resource_functions(pipe_screen &screen)
+{
+    screen.resource_create = resource_create;
+    screen.resource_from_user_memory = resource_from_user_memory;
+    screen.resource_destroy = resource_destroy;
+}
+
+} // namespace gensw::pipe
