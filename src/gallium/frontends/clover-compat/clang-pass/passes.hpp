@@ -1,0 +1,56 @@
+// The steps between Clang's -O0 code and Clover's SPIR-V translator. pipeline.cpp runs them in order.
+#pragma once
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <vector>
+
+namespace gensw::clang_pass {
+
+// Throws an Error for a program that Clover must not see.
+void prepare_for_clover(llvm::Module &module);
+
+// symbols.cpp
+void keep_only_kernels_visible(llvm::Module &module);
+void drop_unused_globals(llvm::Module &module);
+void drop_local_names(llvm::Function &function);
+void rename_internal_functions(llvm::Module &module);
+
+// calls.cpp
+using Sizes = llvm::DenseMap<const llvm::Function *, uint64_t>; // instructions, with every call inlined
+std::vector<llvm::Function *> callees_first(llvm::Module &module);
+bool has_loop(const llvm::Function &function);
+uint64_t inlined_size(const llvm::BasicBlock &block, const Sizes &callees);
+uint64_t inlined_size(const llvm::Function &function, const Sizes &callees);
+bool inline_calls(llvm::Function &caller, bool optimize);
+
+// The optimisations, a file each.
+bool fold_branches(llvm::Function &function);
+bool unroll_loops(llvm::Function &function, const Sizes &callees, uint64_t &budget);
+void read_constant_arrays_in_place(llvm::Function &function);
+
+// The mends, a file each.
+bool expand_memory_intrinsics(llvm::Function &function);
+void widen_odd_integers(llvm::Function &function);
+void guard_struct_casts(llvm::Function &function);
+void put_in_spirv_form(llvm::Function &function);
+void refuse_untranslatable(const llvm::Function &function);
+
+inline bool is_kernel(const llvm::Function &function)
+{
+    return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+}
+
+// A list that stays valid while the function is rewritten.
+template <class Kind>
+std::vector<Kind *> find_all(llvm::Function &function)
+{
+    std::vector<Kind *> found;
+    for (llvm::Instruction &instruction : instructions(function))
+        if (auto *match = llvm::dyn_cast<Kind>(&instruction))
+            found.push_back(match);
+    return found;
+}
+
+} // namespace gensw::clang_pass

@@ -1,0 +1,138 @@
+#include "clang-pass/passes.hpp"
+
+#include "util/error.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Pass.h>
+#include <llvm/Transforms/Scalar.h>
+#include <llvm/Transforms/Utils.h>
+
+namespace gensw::clang_pass {
+namespace {
+
+using namespace llvm;
+
+constexpr uint64_t most_instructions = 2'000'000;
+constexpr uint64_t unrolling_budget = 200'000; // instructions that one function may add to one kernel
+
+// Our options arrive as attributes of every function, through Clang's -default-function-attr.
+bool has_option(const Module &module, StringRef name)
+{
+    return any_of(module, [&](const Function &function) { return function.hasFnAttribute(name); });
+}
+
+// Only passes that keep the source's nest of ifs and loops, and make no new kind of instruction. That rules
+// out InstCombine and SimplifyCFG.
+class Simplifier {
+public:
+    Simplifier(Module &module, bool optimize) : passes_(&module), optimize_(optimize)
+    {
+        if (optimize) {
+            passes_.add(createSROAPass());
+            passes_.add(createEarlyCSEPass());
+            passes_.add(createDeadCodeEliminationPass());
+        } else {
+            passes_.add(createPromoteMemoryToRegisterPass()); // Mesa crashes on an image in a stack slot
+        }
+        passes_.doInitialization();
+    }
+
+    void operator()(Function &function)
+    {
+        passes_.run(function);
+        if (optimize_ && fold_branches(function))
+            passes_.run(function);
+    }
+
+private:
+    legacy::FunctionPassManager passes_;
+    bool optimize_;
+};
+
+void refuse_huge_kernels(const std::vector<Function *> &functions)
+{
+    Sizes sizes;
+    for (const Function *function : functions) {
+        const uint64_t size = inlined_size(*function, sizes);
+        if (size > most_instructions)
+            throw Error("function '{}' has {} instructions once its calls are inlined; the limit is {}",
+                        function->getName().str(), size, most_instructions);
+        sizes[function] = size;
+    }
+}
+
+// How many copies of each function a kernel may hold in the end.
+Sizes count_copies(const std::vector<Function *> &functions)
+{
+    Sizes copies;
+    for (const Function *function : reverse(functions)) {
+        uint64_t count = 0;
+        for (const User *user : function->users())
+            if (const auto *call = dyn_cast<Instruction>(user))
+                count += copies.lookup(call->getFunction());
+        copies[function] = std::max<uint64_t>(count, 1);
+    }
+    return copies;
+}
+
+// Each step feeds the next: inlining makes trip counts constant, unrolling makes indices constant, and then
+// SROA turns the arrays into registers.
+void inline_and_unroll(const std::vector<Function *> &functions, Simplifier &simplify, bool optimize)
+{
+    const Sizes copies = count_copies(functions);
+    Sizes sizes;
+    for (Function *function : functions) {
+        if (inline_calls(*function, optimize))
+            simplify(*function);
+        uint64_t budget = unrolling_budget / copies.lookup(function);
+        while (optimize && unroll_loops(*function, sizes, budget))
+            simplify(*function);
+        const uint64_t size = inlined_size(*function, sizes);
+        sizes[function] = size;
+    }
+}
+
+void finish(Function &function, Simplifier &simplify, bool optimize)
+{
+    if (optimize)
+        read_constant_arrays_in_place(function);
+    if (expand_memory_intrinsics(function))
+        simplify(function);
+    widen_odd_integers(function);
+    guard_struct_casts(function);
+    put_in_spirv_form(function);
+    drop_local_names(function);
+    refuse_untranslatable(function);
+}
+
+} // namespace
+
+void prepare_for_clover(Module &module)
+{
+    const bool optimize = !has_option(module, "gensw-unoptimized");
+    if (has_option(module, "gensw-whole-program"))
+        keep_only_kernels_visible(module);
+    drop_unused_globals(module);
+    StripDebugInfo(module); // Mesa refuses the instruction set that it becomes
+
+    Simplifier simplify(module, optimize);
+    for (Function *function : callees_first(module)) {
+        function->removeFnAttr(Attribute::OptimizeNone);
+        drop_local_names(*function);
+        simplify(*function);
+    }
+    drop_unused_globals(module);
+
+    const std::vector<Function *> functions = callees_first(module);
+    refuse_huge_kernels(functions);
+    inline_and_unroll(functions, simplify, optimize);
+    drop_unused_globals(module);
+
+    for (Function *function : callees_first(module))
+        finish(*function, simplify, optimize);
+    rename_internal_functions(module);
+    drop_unused_globals(module);
+}
+
+} // namespace gensw::clang_pass

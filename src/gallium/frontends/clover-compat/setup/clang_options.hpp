@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+namespace gensw::clover_compat {
+
+// Makes Clover compile with our Clang pass and our header, by extending CLOVER_EXTRA_BUILD_OPTIONS and
+// CLOVER_EXTRA_COMPILE_OPTIONS. What the user put there stays; what an earlier call put there, in this
+// process or a parent, is replaced. `more_options` go to Clang too.
+void set_clang_options(const std::string &more_options = "");
+
+// The SPIR-V translator needs this. It breaks Clover's AMD devices, so beside one of them it stays out of the
+// environment, and the layer alone gives it to our device's builds.
+inline constexpr const char *typed_pointers_option = "-no-opaque-pointers";
+
+// With this among Clang's options the pass only mends, and every memory access of the source stays.
+inline constexpr const char *no_optimization_option = "-default-function-attr gensw-unoptimized";
+
+} // namespace gensw::clover_compat
