@@ -1,7 +1,7 @@
 // What Mesa's pipe loader finds in pipe_swrast.so. It calls us from a static constructor of Clover.
 #include "environment.hpp"
 #include "loaded_object.hpp"
-#include "pipe/failure.hpp"
+#include "pipe/layer_link.hpp"
 #include "pipe/screen.hpp"
 #include "stock_module.hpp"
 #include "util/debug.hpp"
@@ -63,9 +63,9 @@ extern const sw_driver_descriptor swrast_driver_descriptor = {
 };
 
 // For our loader layer.
-const char *gensw_take_failure()
+const gensw::pipe::LayerLink *gensw_link_layer()
 {
-    return gensw::pipe::take_failure();
+    return &gensw::pipe::link_layer();
 }
 }
 #pragma GCC visibility pop

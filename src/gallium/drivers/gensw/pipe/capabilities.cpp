@@ -1,5 +1,6 @@
 // Clover asks for several of these on every launch, so each answer is a constant or is worked out once.
 #include "eu/launch.hpp"
+#include "pipe/layer_link.hpp"
 #include "pipe/limits.hpp"
 #include "pipe/screen.hpp"
 #include "util/thread_pool.hpp"
@@ -59,7 +60,7 @@ int get_param(pipe_screen *, pipe_cap cap)
     case PIPE_CAP_ENDIANNESS: return PIPE_ENDIAN_NATIVE;
     case PIPE_CAP_CONSTANT_BUFFER_OFFSET_ALIGNMENT:
     case PIPE_CAP_SHADER_BUFFER_OFFSET_ALIGNMENT: return 4;
-    case PIPE_CAP_MAX_TEXTURE_2D_SIZE: return max_image_size;
+    case PIPE_CAP_MAX_TEXTURE_2D_SIZE: return has_layer() ? max_buffer_texels : max_image_size;
     case PIPE_CAP_MAX_TEXTURE_3D_LEVELS: return std::bit_width(max_3d_image_size);
     case PIPE_CAP_MAX_TEXTURE_ARRAY_LAYERS: return max_image_layers;
     case PIPE_CAP_MAX_TEXEL_BUFFER_ELEMENTS_UINT: return max_buffer_texels;
@@ -98,7 +99,6 @@ int answer(void *result, const T (&values)[Count])
 
 int get_compute_param(pipe_screen *, pipe_shader_ir, pipe_compute_cap cap, void *result)
 {
-    constexpr uint32_t widest_vector = 16;
     switch (cap) {
     case PIPE_COMPUTE_CAP_IR_TARGET: return answer(result, "gensw");
     case PIPE_COMPUTE_CAP_ADDRESS_BITS: return answer<uint32_t>(result, {64});
@@ -116,7 +116,7 @@ int get_compute_param(pipe_screen *, pipe_shader_ir, pipe_compute_cap cap, void 
     case PIPE_COMPUTE_CAP_MAX_CLOCK_FREQUENCY: return answer<uint32_t>(result, {clock_megahertz()});
     case PIPE_COMPUTE_CAP_MAX_COMPUTE_UNITS: return answer<uint32_t>(result, {thread_count()});
     case PIPE_COMPUTE_CAP_IMAGES_SUPPORTED: return answer<uint32_t>(result, {false});
-    case PIPE_COMPUTE_CAP_SUBGROUP_SIZE: return answer<uint32_t>(result, {widest_vector});
+    case PIPE_COMPUTE_CAP_SUBGROUP_SIZE: return answer<uint32_t>(result, {preferred_group_multiple});
     default: return 0;
     }
 }

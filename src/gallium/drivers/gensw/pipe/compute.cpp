@@ -1,5 +1,6 @@
 // Compute states and launches.
 #include "pipe/context.hpp"
+#include "pipe/layer_link.hpp"
 #include "pipe/limits.hpp"
 #include "pipe/screen.hpp"
 #include "util/error.hpp"
@@ -20,11 +21,14 @@ void *create_compute_state(pipe_context *context, const pipe_compute_state *desc
 try {
     auto kernel = static_cast<Screen *>(context->screen)->kernels.get(*description);
     const eu::Program &program = kernel->program();
-    const uint64_t local_bytes = uint64_t{program.local_bytes} + description->req_local_mem;
+    uint32_t argument_local_bytes = description->req_local_mem;
+    if (program_reference(*description))
+        argument_local_bytes -= std::min(argument_local_bytes, program.local_bytes);
+    const uint64_t local_bytes = uint64_t{program.local_bytes} + argument_local_bytes;
     if (local_bytes > max_local_bytes)
         throw Error("kernel {} needs {} bytes of local memory; the limit is {}", program.name, local_bytes,
                     max_local_bytes);
-    return new ComputeState{std::move(kernel), description->req_local_mem, description->req_input_mem};
+    return new ComputeState{std::move(kernel), argument_local_bytes, description->req_input_mem};
 } catch (const std::exception &error) {
     context_of(context).report(error);
     return nullptr;

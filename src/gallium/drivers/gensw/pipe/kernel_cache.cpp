@@ -1,6 +1,7 @@
 #include "pipe/kernel_cache.hpp"
 
 #include "nir/translate.hpp"
+#include "pipe/layer_link.hpp"
 #include "util/cache.hpp"
 #include "util/debug.hpp"
 #include "util/error.hpp"
@@ -17,6 +18,8 @@ std::string_view bytes_of(const pipe_compute_state &state)
         const unsigned count = tgsi_num_tokens(static_cast<const tgsi_token *>(state.prog));
         return {static_cast<const char *>(state.prog), count * sizeof(tgsi_token)};
     }
+    if (const auto reference = program_reference(state))
+        return {reference->blob, reference->size};
     if (state.ir_type == PIPE_SHADER_IR_NIR_SERIALIZED) {
         const auto *header = static_cast<const pipe_binary_program_header *>(state.prog);
         return {header->blob, header->num_bytes};

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+
+struct pipe_compute_state;
 
 namespace gensw::pipe {
-
-inline constexpr uint32_t preferred_group_multiple = 16;
 
 // In bytes; zeros mean no gaps.
 struct Pitches {
@@ -20,12 +21,18 @@ struct LayerLink {
     void (*set_user_pitches)(Pitches pitches);
 };
 
-// Stands for a pipe_binary_program_header in a compute state, because Clover copies a kernel's program twice in
-// every launch. The state's req_local_mem then includes the kernel's own variables.
+// Stands for a pipe_binary_program_header in a compute state, because Clover copies a kernel's program twice
+// in every launch. The state's req_local_mem then includes the kernel's own variables.
 struct ProgramReference {
     uint32_t no_bytes = 0; // where the header has its length
     uint32_t size = 0;
     const char *blob = nullptr;
 };
+
+// The driver's end.
+const LayerLink &link_layer();
+bool has_layer();
+Pitches user_pitches();
+std::optional<ProgramReference> program_reference(const pipe_compute_state &state);
 
 } // namespace gensw::pipe

@@ -1,6 +1,7 @@
 #include "pipe/resource.hpp"
 
 #include "pipe/failure.hpp"
+#include "pipe/layer_link.hpp"
 #include "pipe/screen.hpp"
 #include "util/error.hpp"
 
@@ -17,15 +18,17 @@ struct Layout {
     uint64_t size;
 };
 
-// Rows and layers follow each other without gaps. A 1D array's layer is one row, so it may be named by y, as
-// Clover does, or by z.
-Layout lay_out(const pipe_resource &shape)
+// Unless pitches are given, rows and layers follow each other without gaps. A 1D array's layer is one row, so
+// it may be named by y, as Clover does, or by z.
+Layout lay_out(const pipe_resource &shape, Pitches given)
 {
     if (shape.last_level > 0 || shape.nr_samples > 1)
         throw Error("textures with mipmaps or several samples are not supported");
     const uint64_t element = shape.target == PIPE_BUFFER ? 1 : util_format_get_blocksize(shape.format);
-    const uint64_t row = element * shape.width0, slice = row * shape.height0;
-    const uint64_t size = slice * std::max(shape.depth0, shape.array_size);
+    const uint64_t row = given.row ? given.row : element * shape.width0;
+    const uint64_t slice = given.slice ? given.slice : row * shape.height0;
+    const uint64_t size = slice * (std::max(shape.depth0, shape.array_size) - 1) + row * (shape.height0 - 1) +
+                          element * shape.width0;
     if (size > eu::max_buffer_bytes)
         throw Error("a buffer or image of {} bytes exceeds the limit of {}", size, eu::max_buffer_bytes);
     return {{uint32_t(element), uint32_t(row), uint32_t(slice)}, size};
@@ -33,7 +36,7 @@ Layout lay_out(const pipe_resource &shape)
 
 pipe_resource *resource_from_user_memory(pipe_screen *screen, const pipe_resource *shape, void *user_memory)
 try {
-    const Layout layout = lay_out(*shape);
+    const Layout layout = lay_out(*shape, user_memory ? user_pitches() : Pitches{});
     auto *resource = new Resource{*shape, user_memory ? Storage() : Storage(layout.size), {}, layout.pitch};
     resource->memory = {user_memory ? static_cast<std::byte *>(user_memory) : resource->storage.data(),
                         layout.size};

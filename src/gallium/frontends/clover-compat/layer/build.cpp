@@ -1,6 +1,7 @@
 // Building, compiling and linking.
 #include "layer/program.hpp"
 #include "layer/program_cache.hpp"
+#include "setup/clang_options.hpp"
 #include "util/float_mode.hpp"
 
 #include <algorithm>
@@ -24,7 +25,11 @@ std::string options_for_clover(std::string options)
     constexpr std::string_view oldest = "-cl-std=CL1.0";
     if (const size_t position = options.find(oldest); position != std::string::npos)
         options.replace(position, oldest.size(), "-cl-std=CL1.1");
-    return options.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2 " + options : options;
+    if (options.find("-cl-std=") == std::string::npos)
+        options.insert(0, "-cl-std=CL1.2 ");
+    if (options.find("-cl-opt-disable") != std::string::npos)
+        options.insert(0, clover_compat::no_optimization_option + std::string(" "));
+    return clover_compat::typed_pointers_option + (" " + options);
 }
 
 // Clover hands its linker the compiler's options, and logs that they were ignored.

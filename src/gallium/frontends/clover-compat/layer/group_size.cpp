@@ -1,6 +1,6 @@
 #include "layer/group_size.hpp"
 
-#include "pipe/layer_link.hpp"
+#include "pipe/limits.hpp"
 
 #include <algorithm>
 
