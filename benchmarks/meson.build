@@ -23,3 +23,5 @@ benchmark_worker = executable(
   link_with : benchmark_machine,
   dependencies : [dep_fmt, dep_opencl_hpp, dep_sobel],
 )
+
+executable('itt-cost', 'itt_cost.cpp', dependencies : [dep_trace, dep_ittnotify])

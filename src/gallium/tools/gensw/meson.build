@@ -16,6 +16,8 @@ dep_cli = declare_dependency(
   dependencies : dep_util,
 )
 
+report_page_sources = files('html.cpp', 'report_page.cpp')
+
 # Apart, so that a subcommand's new dependency does not recompile CLI11.
 lib_cli_main = static_library(
   'gensw-main',

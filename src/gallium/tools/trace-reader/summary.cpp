@@ -23,6 +23,15 @@ const Json &member(const Json &object, const char *key)
     return found == object.end() ? *missing : *found;
 }
 
+// The library would convert any number, even one that does not fit.
+int64_t whole_number(const Json &object, const std::string &key)
+{
+    const Json value = object.value(key, Json(0));
+    if (!value.is_number_integer())
+        throw Error("\"{}\" must be a whole number", key);
+    return value.get<int64_t>();
+}
+
 std::string metadata_text(const Json &metadata)
 {
     std::string text;
@@ -61,8 +70,9 @@ public:
             throw Error("it has format version {}, but this gensw reads version {}",
                         member(other, "version").dump(), json_format_version);
         summary_.cut_short = other.value("cut_short_because", std::vector<std::string>());
-        for (const auto &entry : member(other, "misuse").items())
-            summary_.misuse[entry.key()] = entry.value().get<uint64_t>();
+        const Json &misuse = member(other, "misuse");
+        for (const auto &entry : misuse.items())
+            summary_.misuse[entry.key()] = whole_number(misuse, entry.key());
     }
 
     void note_broken_off() { summary_.cut_short.emplace_back("the file breaks off"); }
@@ -85,7 +95,7 @@ private:
         if (phase != "X" && phase != "b" && phase != "e" && phase != "M")
             return;
         Slice slice{event.value("name", ""),
-                    {event.value("pid", int64_t{0}), event.value("tid", int64_t{0})},
+                    {whole_number(event, "pid"), whole_number(event, "tid")},
                     event.value("ts", 0.0),
                     event.value("dur", 0.0)};
         const Json &args = member(event, "args");
@@ -138,7 +148,7 @@ private:
             .metadata = metadata_text(member(args, "metadata")),
             .begin = slice.begin,
             .end = slice.begin,
-            .task_count = args.value("task_count", uint64_t{0}),
+            .task_count = static_cast<uint64_t>(whole_number(args, "task_count")),
             .task_time = args.value("task_time_us", 0.0),
             .busy_time = args.value("busy_time_us", 0.0),
         });

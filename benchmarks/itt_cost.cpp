@@ -1,0 +1,73 @@
+// What a marker costs, beside writing and flushing a line of text for it. Run it alone, and under gensw
+// trace. Times are this thread's CPU time, the kernel's share included.
+#include "trace/markers.hpp"
+
+#include <ittnotify.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <vector>
+
+namespace {
+
+constexpr int rounds = 9;
+constexpr int repeats = 50'000;
+
+double nanoseconds(clockid_t clock)
+{
+    timespec time{};
+    clock_gettime(clock, &time);
+    return 1e9 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec);
+}
+
+template <class Action>
+double cost_of(Action action)
+{
+    const double start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    for (int repeat = 0; repeat < repeats; ++repeat)
+        action();
+    return (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start) / repeats;
+}
+
+double median(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+} // namespace
+
+int main()
+{
+    const __itt_domain *domain = __itt_domain_create("benchmark");
+    __itt_string_handle *name = __itt_string_handle_create("work");
+    std::FILE *log = std::tmpfile();
+    if (!log) {
+        std::perror("itt-cost: cannot make a temporary file");
+        return 1;
+    }
+
+    const auto begin_and_end = [&] {
+        __itt_task_begin(domain, __itt_null, __itt_null, name);
+        __itt_task_end(domain);
+    };
+    const auto text_line = [&] {
+        std::fprintf(log, "%lld begin %s %s\n", static_cast<long long>(nanoseconds(CLOCK_MONOTONIC)),
+                     "benchmark", "work");
+        std::fflush(log);
+    };
+    const auto driver_task = [] { const gensw::trace::Task task("work"); };
+
+    std::vector<double> events, lines, tasks;
+    for (int round = 0; round < rounds; ++round) {
+        events.push_back(cost_of(begin_and_end) / 2);
+        lines.push_back(cost_of(text_line));
+        tasks.push_back(cost_of(driver_task));
+    }
+    std::printf("%s a collector, medians of %d rounds:\n", gensw::trace::enabled() ? "With" : "Without",
+                rounds);
+    std::printf("%8.1f ns  a flushed line of text\n", median(lines));
+    std::printf("%8.1f ns  an event, %.3f of a line\n", median(events), median(events) / median(lines));
+    std::printf("%8.1f ns  one of the driver's tasks, with its id\n", median(tasks));
+}
