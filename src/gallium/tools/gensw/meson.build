@@ -30,6 +30,7 @@ lib_cli_main = static_library(
 gensw_command = executable(
   'gensw',
   'exec.cpp',
+  'manual.cpp',
   'report.cpp',
   'report_page.cpp',
   'subcommands.cpp',
@@ -40,4 +41,19 @@ gensw_command = executable(
     dep_trace_reader,
   ],
   install : true,
+)
+
+custom_target(
+  output : 'gensw.1',
+  command : [gensw_command, 'manual'],
+  capture : true,
+  install : true,
+  install_dir : get_option('mandir') / 'man1',
+)
+custom_target(
+  output : 'gensw.bash',
+  command : [gensw_command, 'manual', '--format', 'bash'],
+  capture : true,
+  install : true,
+  install_dir : get_option('datadir') / 'bash-completion/completions',
 )

@@ -7,6 +7,7 @@ std::unique_ptr<Subcommand> make_exec();
 std::unique_ptr<Subcommand> make_trace();
 std::unique_ptr<Subcommand> make_report();
 std::unique_ptr<Subcommand> make_convert();
+std::unique_ptr<Subcommand> make_manual();
 
 std::vector<std::unique_ptr<Subcommand>> all_subcommands()
 {
@@ -15,6 +16,7 @@ std::vector<std::unique_ptr<Subcommand>> all_subcommands()
     all.push_back(make_trace());
     all.push_back(make_report());
     all.push_back(make_convert());
+    all.push_back(make_manual());
     return all;
 }
 
