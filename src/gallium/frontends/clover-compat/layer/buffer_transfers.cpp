@@ -1,5 +1,6 @@
 // Reads, writes, copies, fills and maps of buffers.
 #include "layer/memory.hpp"
+#include "trace/markers.hpp"
 
 namespace gensw::layer {
 namespace {
@@ -66,6 +67,8 @@ template <auto entry, class Pointer>
 void transfer(Command &command, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, Pointer data)
 {
     check_range(offset, size, ask_memory<size_t>(buffer, CL_MEM_SIZE));
+    const trace::Task task(std::is_same_v<Pointer, void *> ? "read buffer" : "write buffer");
+    task.note("bytes", size);
     command.block_if(blocking);
     command.submit(next.*entry, buffer, CL_FALSE, offset, size, data);
 }
@@ -76,6 +79,7 @@ void transfer_rectangle(Command &command, cl_mem buffer, cl_bool blocking, const
                         size_t host_row_pitch, size_t host_slice_pitch, Pointer data)
 {
     const Rows checked(buffer, origin, region, row_pitch, slice_pitch);
+    const trace::Task task(std::is_same_v<Pointer, void *> ? "read rectangle" : "write rectangle");
     command.block_if(blocking);
     command.submit(next.*entry, buffer, CL_FALSE, origin, host_origin, region, row_pitch, slice_pitch,
                    host_row_pitch, host_slice_pitch, data);

@@ -2,6 +2,7 @@
 #include "layer/program.hpp"
 #include "layer/program_cache.hpp"
 #include "setup/clang_options.hpp"
+#include "trace/markers.hpp"
 #include "util/float_mode.hpp"
 
 #include <algorithm>
@@ -65,6 +66,7 @@ void conclude(cl_program handle, Build build, const char *options, Notify notify
 
 cl_int build_in_clover(cl_program handle, const std::string &options, Build &build)
 {
+    const trace::Task task("Clang and Clover");
     const DefaultFloatMode float_mode; // constants are folded on the host
     const cl_int status = next.clBuildProgram(handle, 0, nullptr, options.c_str(), nullptr, nullptr);
     build = outcome(handle, status, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
@@ -75,9 +77,12 @@ cl_int build_in_clover(cl_program handle, const std::string &options, Build &bui
 cl_int build_through_cache(cl_program handle, Program::Origin origin, const std::string &options,
                            Build &build)
 {
+    const trace::Task task("build program");
     const CachedBuild cached(origin, ask<std::string>(next.clGetProgramInfo, handle, CL_PROGRAM_SOURCE),
                              options);
-    if (cached.load(build))
+    const bool hit = cached.load(build);
+    task.note("cache_hit", hit);
+    if (hit)
         return CL_SUCCESS;
     const cl_int status = build_in_clover(handle, options, build);
     if (status == CL_SUCCESS)
@@ -116,6 +121,7 @@ void compile_program(cl_program handle, cl_uint device_count, const cl_device_id
     require(program->kernel_count == 0 && program->origin != Program::Origin::Binary, CL_INVALID_OPERATION);
 
     const cl_int status = [&] {
+        const trace::Task task("compile program");
         const DefaultFloatMode float_mode;
         return next.clCompileProgram(handle, 0, nullptr, options_for_clover(text_of(options)).c_str(),
                                      header_count, headers, header_names, nullptr, nullptr);
@@ -129,6 +135,7 @@ void compile_program(cl_program handle, cl_uint device_count, const cl_device_id
 cl_int link_in_clover(cl_context context, const char *options, std::span<const cl_program> inputs,
                       Owned<cl_program> &linked)
 {
+    const trace::Task task("link program");
     const DefaultFloatMode float_mode;
     const Notify adopt = [](cl_program made, void *owner) {
         static_cast<Owned<cl_program> *>(owner)->reset(made);

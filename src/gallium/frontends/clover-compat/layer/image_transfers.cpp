@@ -1,6 +1,7 @@
 // Reads, writes, copies, fills and maps of images.
 #include "layer/memory.hpp"
 #include "pipe/limits.hpp"
+#include "trace/markers.hpp"
 #include "util/float_mode.hpp"
 
 #include <utility>
@@ -28,6 +29,7 @@ void transfer(Command &command, cl_mem image, cl_bool blocking, const size_t *or
     // Clover takes the layers of a 1D array for rows.
     if (type_of(image) == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch)
         row_pitch = std::exchange(slice_pitch, 0);
+    const trace::Task task(std::is_same_v<Pointer, void *> ? "read image" : "write image");
     command.block_if(blocking);
     command.submit(next.*entry, image, CL_FALSE, origin, region, row_pitch, slice_pitch, data);
 }

@@ -1,7 +1,7 @@
 layer_base = declare_dependency(
   include_directories : '..',
   # The layer is called by the loader and never calls it.
-  dependencies : [dep_util, dep_opencl.partial_dependency(compile_args : true, includes : true)],
+  dependencies : [dep_trace, dep_opencl.partial_dependency(compile_args : true, includes : true)],
 )
 
 # The parts that need no device.

@@ -86,6 +86,7 @@ bool has_succeeded(const Queue &queue, cl_event event)
 
 void run(Queue &queue, const WaitingCommand &command)
 {
+    const trace::Task task("run waiting command", command.trace_group.get());
     const auto lock = command.prepare ? command.prepare() : std::unique_lock<std::mutex>();
     const DefaultFloatMode float_mode;
     next.clSetUserEventStatus(command.gate.get(), CL_COMPLETE);
@@ -203,6 +204,10 @@ void Command::adopt(Owned<cl_event> event)
     if (!waits_)
         return require(has_succeeded(*queue_, event_.get()), CL_OUT_OF_RESOURCES);
     waiting_.event = retained(next.clRetainEvent, event_.get());
+    if (trace::enabled()) {
+        waiting_.trace_group = std::make_unique<trace::Group>("waiting command");
+        waiting_.trace_group->attach_to_current_task();
+    }
     queue_->waiting.push_back(std::move(waiting_));
     const std::lock_guard lock(schedule.mutex);
     schedule.stalled.insert(queue_);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "layer/dispatch.hpp"
+#include "trace/markers.hpp"
 
 #include <functional>
 #include <mutex>
@@ -21,6 +22,7 @@ struct WaitingCommand {
     std::vector<Owned<cl_event>> wait_list;
     std::vector<std::shared_ptr<const void>> kept;
     std::function<std::unique_lock<std::mutex>()> prepare;
+    std::unique_ptr<trace::Group> trace_group; // ties its work to the task that enqueued it
 };
 
 // One clEnqueue* call. No other thread uses the queue until end().
