@@ -1,0 +1,85 @@
+// Removes what no effect depends on: results, variables that only feed each other, and empty branches.
+// A loop stays even if it is empty, since it may never end.
+#include "passes/passes.hpp"
+#include "passes/structure.hpp"
+
+#include <algorithm>
+
+namespace gensw::passes {
+namespace {
+
+struct Liveness {
+    std::vector<bool> instructions, registers;
+};
+
+Liveness find_live(const Program &program, const Structure &structure)
+{
+    const std::vector<Instruction> &code = program.code;
+    std::vector<std::vector<Position>> writers(program.register_count);
+    for (Position at = 0; at < code.size(); at++)
+        for (const Operand &result : code[at].dst)
+            writers[result.reg()].push_back(at);
+
+    Liveness live{std::vector<bool>(code.size()), std::vector<bool>(program.register_count)};
+    std::vector<Position> pending;
+    for (Position at = 0; at < code.size(); at++)
+        if (code[at].has_effect() && code[at].op != Opcode::If && !closes_block(code[at].op))
+            pending.push_back(at);
+    while (!pending.empty()) {
+        const Position at = pending.back();
+        pending.pop_back();
+        if (at == top_level || live.instructions[at])
+            continue;
+        live.instructions[at] = true;
+        live.instructions[structure.next(at) - 1] = true;
+        pending.push_back(code[at].op == Opcode::Else ? structure.decider(at) : structure.block(at));
+        for (const Operand &source : code[at].src)
+            if (source.is_register() && !live.registers[source.reg()]) {
+                live.registers[source.reg()] = true;
+                pending.insert(pending.end(), writers[source.reg()].begin(), writers[source.reg()].end());
+            }
+    }
+    return live;
+}
+
+void drop_unused_results(Instruction &send, const std::vector<bool> &is_live)
+{
+    const auto is_used = [&](const Operand &result) { return is_live[result.reg()]; };
+    if (send.is_send(Function::Atomic) && !std::ranges::any_of(send.dst, is_used))
+        send.dst.clear();
+    if (!send.is_send(Function::Read) || send.message.is_volatile)
+        return;
+    while (!is_used(send.dst.back()))
+        send.dst.pop_back();
+    for (; !is_used(send.dst.front()); send.dst.erase(send.dst.begin()))
+        send.message.displacement += int32_t(bytes(send.dst[0].type));
+}
+
+} // namespace
+
+void remove_dead_code(Program &program)
+{
+    const Liveness live = find_live(program, Structure(program));
+    std::vector<Instruction> kept;
+    for (Position at = 0; at < program.code.size(); at++)
+        if (live.instructions[at]) {
+            drop_unused_results(program.code[at], live.registers);
+            kept.push_back(std::move(program.code[at]));
+        }
+    program.code = std::move(kept);
+}
+
+void renumber_registers(Program &program)
+{
+    std::vector<Operand> renamed(std::exchange(program.register_count, 0));
+    for (Instruction &instruction : program.code)
+        for (std::vector<Operand> *operands : {&instruction.dst, &instruction.src})
+            for (Operand &operand : *operands)
+                if (operand.is_register()) {
+                    Operand &name = renamed[operand.reg()];
+                    name = name ? name : program.new_register(operand.type);
+                    operand.value = name.value;
+                }
+}
+
+} // namespace gensw::passes

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gensw::passes {
+
+// The tile of work-items that run in lockstep: `width` neighbours along one axis share a vector, and `rows`
+// such vectors along another axis share an instruction stream.
+struct Layout {
+    uint32_t width = 1;
+    uint32_t rows = 1;
+    uint32_t lane_axis = 0;
+    uint32_t row_axis = 1;
+    // Whether the tile assumes that range checks, clamps and quotients of ids come out alike in all its
+    // lanes. A tile that finds otherwise has written nothing yet, and runs again in narrow, masked pieces.
+    uint32_t speculates = false;
+
+    uint32_t lanes() const { return width * rows; }
+    bool operator==(const Layout &) const = default;
+};
+
+} // namespace gensw::passes

@@ -1,0 +1,84 @@
+#include "passes/pipeline.hpp"
+
+#include "eu/text.hpp"
+#include "eu/validate.hpp"
+#include "passes/passes.hpp"
+#include "passes/segments.hpp"
+#include "util/debug.hpp"
+
+#include <fmt/core.h>
+
+namespace gensw::passes {
+namespace {
+
+template <class Pass, class... Arguments>
+void run(std::string_view name, Pass pass, Program &program, const Arguments &...arguments)
+{
+    const std::vector<Instruction> before =
+        debugging(Debug::Passes) ? program.code : std::vector<Instruction>();
+    pass(program, arguments...);
+    eu::validate(program, name);
+    if (debugging(Debug::Passes) && program.code != before)
+        dump_stage(fmt::format("EU code after {}", name), program.name, eu::print(program));
+}
+
+void clean_up(Program &program)
+{
+    run(
+        "simplify",
+        [](Program &dirty) {
+            simplify(dirty);
+            remove_dead_code(dirty);
+            renumber_registers(dirty);
+        },
+        program);
+}
+
+} // namespace
+
+void prepare(Program &program)
+{
+    eu::validate(program, "import");
+    clean_up(program);
+    run("recover_flags", recover_flags, program);
+    clean_up(program);
+    run("narrow_to_32_bits", narrow_to_32_bits, program);
+    clean_up(program);
+}
+
+void optimise(Program &program, const Specialisation &facts)
+{
+    run("apply_launch_facts", apply_launch_facts, program, facts);
+    run("bind_buffers", bind_buffers, program, facts);
+    run("narrow_to_32_bits", narrow_to_32_bits, program);
+    clean_up(program);
+    run("split_induction_variables", split_induction_variables, program);
+    clean_up(program);
+    run("canonicalise_offsets", canonicalise_offsets, program);
+    clean_up(program);
+    run("merge_sends", merge_sends, program, facts);
+}
+
+void flatten_groups(Program &program)
+{
+    run("derive_group_ids", derive_group_ids, program);
+}
+
+void fit_to_layout(Program &program, const Layout &layout)
+{
+    if (program.private_bytes > 0) {
+        run("interleave_private_memory", interleave_private_memory, program, layout.lanes());
+        clean_up(program);
+        run("canonicalise_offsets", canonicalise_offsets, program);
+        clean_up(program);
+    }
+    if (cooperates(program)) {
+        run("predicate_barriers", predicate_barriers, program);
+        clean_up(program);
+        run("hoist_variable_writes", hoist_variable_writes, program);
+        run("spill_across_barriers", spill_across_barriers, program);
+        run("remove_dead_code", remove_dead_code, program);
+    }
+}
+
+} // namespace gensw::passes

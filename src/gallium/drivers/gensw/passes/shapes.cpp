@@ -1,0 +1,225 @@
+#include "passes/shapes.hpp"
+
+#include <algorithm>
+
+namespace gensw::passes {
+namespace {
+
+constexpr int32_t largest_assumed_step = 1 << 16;
+// Along a shorter axis too many tiles would hold the point where a comparison turns.
+constexpr uint32_t many_tiles = 4;
+
+const Shape uniform{Stride::constant(0), Stride::constant(0)};
+
+Shape join(const Shape &a, const Shape &b)
+{
+    return {join(a.lanes, b.lanes), join(a.rows, b.rows), a.spans_tiles || b.spans_tiles};
+}
+
+Shape scattered(const Shape &shape)
+{
+    return {Stride::varying(shape.lanes.step), Stride::varying(shape.rows.step)};
+}
+
+bool raise(Shape &known, const Shape &shape)
+{
+    const Shape joined = join(known, shape);
+    return joined != std::exchange(known, joined);
+}
+
+} // namespace
+
+Shapes::Shapes(const Program &program, const Structure &structure, const Layout &layout)
+    : Shapes(program, structure, layout, false)
+{
+}
+
+Shapes Shapes::across_group(const Program &program, const Structure &structure)
+{
+    return {program, structure, {.width = 2}, true};
+}
+
+Shapes::Shapes(const Program &program, const Structure &structure, const Layout &layout, bool whole_group)
+    : program_(program), structure_(structure), layout_(layout), whole_group_(whole_group)
+{
+    solve();
+    // Spill slots keep their proven shapes: the tile that filled one may have given up its assumptions.
+    if (layout.speculates) {
+        may_assume_ = find_restart_points(program, structure);
+        solve();
+    }
+}
+
+// Starts from "all uniform". Variables and divergence only rise, and values follow from them in one walk.
+void Shapes::solve()
+{
+    shapes_.assign(program_.register_count, {});
+    diverges_.assign(program_.code.size(), false);
+    assumed_.assign(program_.code.size(), false);
+    for (bool changed = true; std::exchange(changed, false);)
+        for (Position at = 0; at < program_.code.size(); at++)
+            changed |= visit(at);
+}
+
+Shape Shapes::of(const Operand &operand) const
+{
+    return operand.is_register() && shapes_[operand.reg()] != Shape{} ? shapes_[operand.reg()] : uniform;
+}
+
+bool Shapes::visit(Position at)
+{
+    const Instruction &instruction = program_.code[at];
+    if (instruction.op == Opcode::If && !diverges_[at] && !of(instruction.src[0]).is_uniform())
+        return diverges_[at] = true;
+    if (is_jump(instruction.op))
+        return mark_jump(at);
+    if (instruction.message.space == Space::Spill && instruction.writes_memory() && may_assume_.empty())
+        return raise(spill_slots_[instruction.message.displacement], of(instruction.src[eu::data_source]));
+    if (instruction.dst.empty())
+        return false;
+
+    Shape shape = derive(at);
+    if (is_masked_write(at))
+        shape = scattered(shape);
+    shape.lanes = layout_.width == 1 ? uniform.lanes : shape.lanes;
+    shape.rows = layout_.rows == 1 ? uniform.rows : shape.rows;
+    bool changed = false;
+    for (const Operand &result : instruction.dst)
+        if (structure_.is_value(result.reg()))
+            shapes_[result.reg()] = shape;
+        else
+            changed |= raise(shapes_[result.reg()], shape);
+    return changed;
+}
+
+bool Shapes::mark_jump(Position at)
+{
+    const Position loop = structure_.loop(at);
+    for (Position block = structure_.block(at); block != loop && !diverges_[loop];
+         block = structure_.block(block))
+        if (diverges_[structure_.decider(block)])
+            return diverges_[loop] = true;
+    return false;
+}
+
+// Lanes that are off matter only if they can come back on and read the variable without writing it first.
+bool Shapes::is_masked_write(Position at) const
+{
+    const Register variable = program_.code[at].dst[0].reg();
+    if (structure_.is_value(variable))
+        return false;
+    for (Position block = structure_.block(at); block != top_level; block = structure_.block(block)) {
+        const Range body = structure_.body(block);
+        if (body.covers(structure_.accesses(variable)))
+            return false;
+        const bool only_breaks = program_.code[block].op == Opcode::Do && !structure_.holds_cont(block);
+        if (only_breaks && body.covers(structure_.reads(variable)))
+            return false;
+        if (diverges_[structure_.decider(block)])
+            return true;
+    }
+    return false;
+}
+
+Shape Shapes::derive(Position at)
+{
+    const Instruction &instruction = program_.code[at];
+    if (instruction.op == Opcode::Payload)
+        return payload_shape(instruction);
+    if (instruction.op == Opcode::Send)
+        return read_shape(instruction);
+
+    Shape result;
+    Stride lanes[3], rows[3];
+    const size_t count = instruction.src.size();
+    for (size_t n = 0; n < count; n++) {
+        const Shape source = of(instruction.src[n]);
+        lanes[n] = source.lanes;
+        rows[n] = source.rows;
+        result.spans_tiles |= source.spans_tiles;
+    }
+    result.lanes = derive_stride(instruction, {lanes, count}, layout_.width);
+    result.rows = derive_stride(instruction, {rows, count}, layout_.rows);
+
+    const std::optional<Shape> assumed =
+        !may_assume_.empty() && may_assume_[at] ? assume(instruction, result) : std::nullopt;
+    assumed_[at] = assumed.has_value();
+    return assumed.value_or(result);
+}
+
+Shape Shapes::payload_shape(const Instruction &payload) const
+{
+    if (payload.field == Field::Lane)
+        return {Stride::constant(1), Stride::constant(int32_t(layout_.width))};
+    if (payload.field != Field::LocalId && payload.field != Field::GlobalId)
+        return {uniform.lanes, uniform.rows, payload.field == Field::GroupId};
+    const uint32_t group_size = program_.required_group_size[payload.index];
+    if (whole_group_)
+        return group_size == 1 ? uniform : Shape{Stride::varying(), uniform.rows};
+    const bool along_lanes = payload.index == layout_.lane_axis;
+    return {Stride::constant(along_lanes), Stride::constant(payload.index == layout_.row_axis),
+            payload.field == Field::GlobalId ||
+                group_size >= many_tiles * (along_lanes ? layout_.width : layout_.rows)};
+}
+
+Shape Shapes::read_shape(const Instruction &send) const
+{
+    if (send.message.space == Space::Spill) {
+        const auto slot = spill_slots_.find(send.message.displacement);
+        return slot == spill_slots_.end() ? uniform : slot->second;
+    }
+    if (!send.is_send(Function::Read) || send.message.space == Space::Private)
+        return scattered({});
+    const Shape base = of(send.src[eu::base_source]), offset = of(send.src[eu::offset_source]);
+    const auto loaded = [](const Stride &a, const Stride &b) {
+        if (a.is_uniform() && b.is_uniform())
+            return Stride::constant(0);
+        return a.step == 0 && b.step == 0 ? Stride::varying(0) : Stride::varying();
+    };
+    return {loaded(base.lanes, offset.lanes), loaded(base.rows, offset.rows)};
+}
+
+// Each of these operations is monotonic, so its first and last lane vouch for those between.
+std::optional<Shape> Shapes::assume(const Instruction &instruction, Shape proven) const
+{
+    const Operand &last = instruction.src.back();
+    if (instruction.src.size() != 2 || !is_integer(last.type) || bits(instruction.src[0].type) != 32 ||
+        !proven.spans_tiles)
+        return {};
+    const Shape a = of(instruction.src[0]), b = of(last);
+    const Stride moving = a.lanes.is_uniform() ? b.lanes : a.lanes;
+    if (!moving.is_constant() || std::abs(int64_t(*moving.step)) > largest_assumed_step ||
+        !(a.lanes.is_uniform() || b.lanes.is_uniform()))
+        return {};
+    if (instruction.op == Opcode::Cmp)
+        return !proven.is_uniform() && a.rows.is_linear() && b.rows.is_linear() ? std::optional(uniform)
+                                                                                : std::nullopt;
+    if (moving.is_uniform())
+        return {};
+
+    const bool divides = b.lanes.is_uniform() && proven.lanes.step.has_value();
+    const bool by_immediate = divides && last.is_immediate();
+    switch (instruction.op) {
+    case Opcode::Min:
+    case Opcode::Max: proven.lanes = moving; return proven;
+    case Opcode::IntDiv:
+    case Opcode::IntMod:
+        if (!divides)
+            return {};
+        break;
+    case Opcode::Shr:
+    case Opcode::Asr:
+        if (!by_immediate)
+            return {};
+        break;
+    case Opcode::And:
+        if (!by_immediate || !std::has_single_bit(last.value + 1))
+            return {};
+        break;
+    default: return {};
+    }
+    proven.lanes.kind = Stride::Kind::Constant;
+    return proven;
+}
+
+} // namespace gensw::passes
