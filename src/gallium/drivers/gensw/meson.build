@@ -3,6 +3,7 @@ inc_driver = include_directories('.')
 
 subdir('util')
 subdir('eu')
+subdir('passes')
 subdir('trace')
 subdir('tgsi')
 subdir('nir')
