@@ -7,6 +7,7 @@ from typing import Iterator, NamedTuple
 
 from drivers import Driver, install_debian_packages
 from results import Row
+from workers import PROGRAM
 
 PATIENCE_SECONDS = 1200
 
@@ -18,6 +19,7 @@ class Application(NamedTuple):
     # Each row's figure is the first group of its pattern in the output.
     patterns: dict[str, str]
     scale: float = 1
+    input: str = ""
 
 
 def clpeak(test: str, unit: str, *types: str) -> Application:
@@ -33,9 +35,7 @@ def hashcat(mode: int) -> Application:
 APPLICATIONS = {
     "clpeak_bandwidth": clpeak("--global-bandwidth", "GB/s", "float", "float4", "float16"),
     "clpeak_compute": clpeak("--compute-sp", "GFLOPS", "float", "float4", "float16"),
-    "clblast_sgemm": Application(
-        "clblast-tests", "clblast_client_xgemm -m 1024 -n 1024 -k 1024 -cblas 0 -clblas 0 -runs 5 -q".split(),
-        "GFLOPS", {"": r"; *([\d.]+); *[\d.]+ *$"}),
+    "clblast_sgemm": Application("libclblast1", [str(PROGRAM)], "GFLOPS", {"": r"^ok (\d+)"}, 1e-9, "sgemm"),
     "hashcat_md5": hashcat(0),
     "hashcat_sha256": hashcat(1400),
 }
@@ -48,7 +48,7 @@ def output_of(application: Application, driver: Driver) -> str:
         try:
             return subprocess.run(
                 application.command, cwd=folder, env=environment, timeout=PATIENCE_SECONDS, text=True,
-                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+                input=application.input, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
         except subprocess.TimeoutExpired:
             return f"no result in {PATIENCE_SECONDS} s"
 

@@ -16,6 +16,7 @@ benchmark_worker = executable(
   'rows/pictures.cpp',
   'rows/stencils.cpp',
   'rows/streaming.cpp',
+  'worker/clblast.cpp',
   'worker/device.cpp',
   'worker/launch.cpp',
   'worker/main.cpp',

@@ -35,6 +35,16 @@ T clamped(const std::vector<T> &grid, int width, int height, int x, int y)
     return grid[std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)];
 }
 
+inline std::vector<float> product(const std::vector<float> &a, const std::vector<float> &b, int n)
+{
+    std::vector<float> c(a.size());
+    for (int row = 0; row < n; row++)
+        for (int k = 0; k < n; k++)
+            for (int column = 0; column < n; column++)
+                c[row * n + column] += a[row * n + k] * b[k * n + column];
+    return c;
+}
+
 constexpr size_t round_up(size_t size, size_t multiple)
 {
     return (size + multiple - 1) / multiple * multiple;

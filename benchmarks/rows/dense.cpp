@@ -8,12 +8,7 @@ namespace {
 Launch matrix_product(int n, std::vector<size_t> global, std::vector<size_t> local)
 {
     Random random;
-    const auto a = random.reals(n * n), b = random.reals(n * n);
-    std::vector<float> c(a.size());
-    for (int row = 0; row < n; row++)
-        for (int k = 0; k < n; k++)
-            for (int column = 0; column < n; column++)
-                c[row * n + column] += a[row * n + k] * b[k * n + column];
+    const auto a = random.reals(n * n), b = random.reals(n * n), c = product(a, b, n);
     return {std::move(global),
             std::move(local),
             {input(a), input(b), output(c, 1e-4), value(n)},

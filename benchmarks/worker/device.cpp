@@ -21,13 +21,13 @@ std::array<size_t, 3> region_of(const Argument &image)
     return {image.image_width, image.size / 4 / image.image_width, 1};
 }
 
+} // namespace
+
 Time now()
 {
     return {std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(),
             double(std::clock()) / CLOCKS_PER_SEC};
 }
-
-} // namespace
 
 Device::Device()
 {

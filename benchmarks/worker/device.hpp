@@ -19,6 +19,8 @@ struct Time {
     double wall, cpu;
 };
 
+Time now();
+
 // A launch whose program is built and whose memory is on the device.
 class Prepared {
 public:

@@ -1,5 +1,6 @@
 // One driver's side of the benchmark. It takes a command a line from benchmarks/run, and answers each with
 // a line: "ok" and the result, or "error" and the cause.
+#include "worker/clblast.hpp"
 #include "worker/device.hpp"
 #include "worker/machine.hpp"
 
@@ -51,6 +52,8 @@ public:
             return fmt::format("{} {}", multiply_add_rate(), memory_bandwidth());
         if (command == "device")
             return device().description;
+        if (command == "sgemm")
+            return fmt::format("{:.0f}", clblast_sgemm_rate(device()));
         if (command == "prepare") {
             prepared_.reset();
             return fmt::format("{}", bytes_held(prepared_.emplace(device(), launch_of(operand)).launch()));
