@@ -154,7 +154,7 @@ void add_values(Domain domain, Target target, Name key, int type, size_t count, 
                        .payload = values,
                        .payload_bytes = values ? bytes : 0};
     aim(event, target);
-    submit(std::move(event));
+    submit(event);
 }
 
 // Programs say "up to the terminator" with a length of -1, and some with 0.
@@ -170,7 +170,7 @@ void add_text(Domain domain, Target target, Name key, const char *text, size_t l
                        .payload = text,
                        .payload_bytes = bytes};
     aim(event, target);
-    submit(std::move(event));
+    submit(event);
 }
 
 void add_formatted(Domain domain, __itt_id id, Name format, va_list arguments)

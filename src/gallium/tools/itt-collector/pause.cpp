@@ -54,7 +54,7 @@ bool keeps(const Event &event, ThreadState &thread)
 
 } // namespace
 
-void submit(Event &&event)
+void submit(Event event)
 {
     if (detached.load(std::memory_order_relaxed))
         return;

@@ -9,6 +9,6 @@
 namespace gensw::collector {
 
 // Records the event, records it as hidden, or drops it.
-void submit(spool::Event &&event);
+void submit(spool::Event event);
 
 } // namespace gensw::collector
