@@ -2,6 +2,7 @@ clang_pass_header = import('fs').copyfile('opencl-c.h', install : true, install_
 
 lib_clang_pass = shared_library(
   'gensw-clang-pass',
+  'argument_info.cpp',
   'calls.cpp',
   'constant_arrays.cpp',
   'fold_branches.cpp',

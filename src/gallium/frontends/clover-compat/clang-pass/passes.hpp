@@ -34,6 +34,7 @@ void read_constant_arrays_in_place(llvm::Function &function);
 bool expand_memory_intrinsics(llvm::Function &function);
 void widen_odd_integers(llvm::Function &function);
 void guard_struct_casts(llvm::Function &function);
+void put_types_in_parameter_names(llvm::Function &function);
 void put_in_spirv_form(llvm::Function &function);
 void refuse_untranslatable(const llvm::Function &function);
 

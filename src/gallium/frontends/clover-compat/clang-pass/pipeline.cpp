@@ -101,6 +101,7 @@ void finish(Function &function, Simplifier &simplify, bool optimize)
         simplify(function);
     widen_odd_integers(function);
     guard_struct_casts(function);
+    put_types_in_parameter_names(function);
     put_in_spirv_form(function);
     drop_local_names(function);
     refuse_untranslatable(function);

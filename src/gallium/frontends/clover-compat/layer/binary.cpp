@@ -17,6 +17,16 @@ std::string checksum(std::string_view content)
     return {sum.begin(), sum.end()};
 }
 
+// With -cl-kernel-arg-info, our Clang pass appends the type to the name.
+void separate_type_name(ArgumentInfo &info)
+{
+    if (const size_t colon = info.name.find(':'); colon != std::string::npos) {
+        info.type_name = info.name.substr(colon + 1);
+        info.name.resize(colon);
+    }
+    require(!info.type_name.empty(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
+
 std::vector<ArgumentInfo> fetch_argument_info(cl_program program, const std::string &name)
 {
     const Owned<cl_kernel> kernel = create(next.clCreateKernel, program, name.c_str());
@@ -28,6 +38,7 @@ std::vector<ArgumentInfo> fetch_argument_info(cl_program program, const std::str
             };
             fetch(all[index].name, CL_KERNEL_ARG_NAME);
             fetch(all[index].type_name, CL_KERNEL_ARG_TYPE_NAME);
+            separate_type_name(all[index]);
             fetch(all[index].address_space, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
             fetch(all[index].qualifiers, CL_KERNEL_ARG_TYPE_QUALIFIER);
         }

@@ -114,11 +114,13 @@ void copy_rectangle(Command &command, cl_mem source, cl_mem target, const size_t
                    source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch);
 }
 
-// Clover fills a sub-buffer only if it starts on a page. No pattern is longer than base_alignment.
+// Clover fills a sub-buffer only if it starts on a page.
 void fill(Command &command, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
           size_t size)
 {
     const Rows rows(buffer, offset, size);
+    require(pattern_size && offset % pattern_size == 0, CL_INVALID_VALUE);
+    require(rows.start() % pattern_size == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET);
     command.submit(next.clEnqueueFillBuffer, rows.whole(), pattern, pattern_size, rows.start(), size);
 }
 

@@ -6,6 +6,7 @@
 #include "util/float_mode.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace gensw::layer {
 namespace {
@@ -33,20 +34,41 @@ std::string options_for_clover(std::string options)
     return clover_compat::typed_pointers_option + (" " + options);
 }
 
-// Clover hands its linker the compiler's options, and logs that they were ignored.
-std::string log_of(cl_program handle)
+// Clover hands its linker the compiler's options and logs that they were ignored. If all goes well, what
+// follows is the SPIR-V parser's chatter.
+std::string log_of(cl_program handle, bool has_failed)
 {
     std::string log = ask<std::string>(next.clGetProgramBuildInfo, handle, device, CL_PROGRAM_BUILD_LOG);
     if (const size_t start = log.rfind("Ignoring the following link options: "); start != std::string::npos)
-        log.erase(start, log.find('\n', start) + 1 - start);
+        log.erase(start, has_failed ? log.find('\n', start) + 1 - start : std::string::npos);
     return log;
+}
+
+// Clover ignores those that it does not know.
+void check_link_options(const std::string &options)
+{
+    constexpr std::string_view known[] = {"-create-library",
+                                          "-enable-link-options",
+                                          "-cl-denorms-are-zero",
+                                          "-cl-no-signed-zeros",
+                                          "-cl-no-signed-zeroes",
+                                          "-cl-unsafe-math-optimizations",
+                                          "-cl-finite-math-only",
+                                          "-cl-fast-relaxed-math",
+                                          "-cl-no-subgroup-ifp",
+                                          "-cl-kernel-arg-info",
+                                          "-g"};
+    std::istringstream words(options);
+    for (std::string word; words >> word;)
+        require(std::ranges::count(known, word), CL_INVALID_LINKER_OPTIONS);
 }
 
 Build outcome(cl_program handle, cl_int status, cl_program_binary_type type)
 {
     if (status != CL_SUCCESS)
-        return {.status = CL_BUILD_ERROR, .log = log_of(handle)};
-    return {CL_BUILD_SUCCESS, {}, log_of(handle), std::make_shared<Binary>(fetch_binary(handle, type))};
+        return {.status = CL_BUILD_ERROR, .log = log_of(handle, true)};
+    return {
+        CL_BUILD_SUCCESS, {}, log_of(handle, false), std::make_shared<Binary>(fetch_binary(handle, type))};
 }
 
 void check_request(cl_uint device_count, const cl_device_id *devices, Notify notify, void *data)
@@ -157,6 +179,7 @@ cl_program link_program(cl_context context, cl_uint device_count, const cl_devic
     const cl_int result = status_of_running([&] {
         check_request(device_count, devices, notify, data);
         require(input_count && inputs, CL_INVALID_VALUE);
+        check_link_options(text_of(options));
         for (cl_program input : std::span(inputs, input_count)) {
             const cl_program_binary_type type = program_of(input)->build().type();
             require(type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || type == CL_PROGRAM_BINARY_TYPE_LIBRARY,
@@ -169,6 +192,8 @@ cl_program link_program(cl_context context, cl_uint device_count, const cl_devic
         Build build =
             outcome(linked.get(), status,
                     is_library ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+        if (status == CL_SUCCESS)
+            build.log.clear();
         handle = register_program(std::move(linked), Program::Origin::Binary);
         conclude(handle, std::move(build), options, notify, data);
         check(status);

@@ -53,6 +53,8 @@ void find_device()
 void *find_extension_function(cl_platform_id platform, const char *name)
 {
     if (name && is_ours(platform)) {
+        if (!platform)
+            return nullptr;
         if (std::string_view(name) == "clCreateProgramWithILKHR")
             return reinterpret_cast<void *>(mended.clCreateProgramWithIL);
         if (void *const function = find_arm_function(name))

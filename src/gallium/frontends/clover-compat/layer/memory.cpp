@@ -40,7 +40,8 @@ cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
     Owned<cl_mem> buffer = create(next.clCreateSubBuffer, parent, flags, type, description);
     const auto &region = *static_cast<const cl_buffer_region *>(description);
     require(region.size <= ask_memory<size_t>(parent, CL_MEM_SIZE), CL_INVALID_VALUE);
-    require(region.origin % base_alignment == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    // Clover takes any origin and programs have come to rely on that, so we ask only for what kernels need.
+    require(region.origin % sizeof(cl_int) == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET);
     const std::shared_ptr<Memory> whole = memory_of(parent);
     char *const host = static_cast<char *>(whole->host_pointer);
     return register_memory(std::move(buffer), whole->host_flags, host ? host + region.origin : nullptr);
@@ -59,7 +60,7 @@ void query_memory(cl_mem handle, cl_mem_info name, Reply reply)
                                          memory->host_flags);
     case CL_MEM_HOST_PTR: return reply.value<void *>(memory->host_pointer);
     case CL_MEM_USES_SVM_POINTER:
-    case CL_MEM_USES_SVM_POINTER_ARM: return reply.value<cl_bool>(memory->host_pointer != nullptr);
+    case CL_MEM_USES_SVM_POINTER_ARM: return reply.value<cl_bool>(is_shared_allocation(memory->host_pointer));
     case CL_MEM_MAP_COUNT: {
         const auto lock = lock_maps();
         return reply.value<cl_uint>(memory->maps.size());

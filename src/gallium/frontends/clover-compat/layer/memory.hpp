@@ -8,9 +8,6 @@ namespace gensw::layer {
 inline constexpr cl_mem_flags host_pointer_flags =
     CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
-// Bytes; the size of a long16. Clover asks for a page.
-inline constexpr size_t base_alignment = 128;
-
 // The object as the application made it, where Clover was told something else.
 struct Memory {
     cl_mem_flags host_flags = 0;
@@ -34,6 +31,9 @@ inline bool has_initial_data(cl_mem_flags flags, const void *host_pointer)
 {
     return (flags & CL_MEM_COPY_HOST_PTR) && !(flags & CL_MEM_USE_HOST_PTR) && host_pointer;
 }
+
+// Whether it points into memory from clSVMAlloc.
+bool is_shared_allocation(const void *address);
 
 // Clover's own bounds checks let a sum wrap round.
 inline void check_range(size_t offset, size_t size, size_t limit)

@@ -1,6 +1,6 @@
 // What Clover says of the platform and the device without asking the driver.
+#include "layer/dispatch.hpp"
 #include "layer/driver.hpp"
-#include "layer/memory.hpp"
 #include "pipe/limits.hpp"
 
 #include <fmt/core.h>
@@ -92,7 +92,7 @@ void query_device(cl_device_id, cl_device_info name, Reply reply)
         return reply.value<cl_ulong>(
             std::max(host_figure(_SC_LEVEL2_CACHE_SIZE), host_figure(_SC_LEVEL3_CACHE_SIZE)));
     case CL_DEVICE_LOCAL_MEM_TYPE: return reply.value<cl_device_local_mem_type>(CL_GLOBAL);
-    case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return reply.value<cl_uint>(8 * base_alignment);
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return reply.value<cl_uint>(8 * sizeof(cl_long16));
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return reply.value<size_t>(pipe::max_image_size);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return reply.value<size_t>(1);

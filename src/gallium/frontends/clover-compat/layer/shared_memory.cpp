@@ -1,7 +1,7 @@
 // Shared virtual memory, under the core names and those of cl_arm_shared_virtual_memory. The two sets differ
 // in the command types of their events.
 #include "layer/kernel.hpp"
-#include "layer/schedule.hpp"
+#include "layer/memory.hpp"
 
 #include <map>
 
@@ -11,18 +11,27 @@ namespace {
 Table clover_arm, mended_arm;
 auto &arm_functions = *new std::map<std::string_view, void *>;
 
-// Clover's list of allocations has no lock of its own.
+// Also guards Clover's list of allocations, which has no lock of its own.
 std::mutex allocations_mutex;
+auto &allocation_sizes = *new std::map<uintptr_t, size_t, std::greater<>>;
 
 void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    const auto lock = is_ours(context) ? std::unique_lock(allocations_mutex) : std::unique_lock<std::mutex>();
-    return next.clSVMAlloc(context, flags, size, alignment);
+    if (!is_ours(context))
+        return next.clSVMAlloc(context, flags, size, alignment);
+    const std::lock_guard lock(allocations_mutex);
+    void *const address = next.clSVMAlloc(context, flags, size, alignment);
+    if (address)
+        allocation_sizes[uintptr_t(address)] = size;
+    return address;
 }
 
 void deallocate(cl_context context, void *address)
 {
-    const auto lock = is_ours(context) ? std::unique_lock(allocations_mutex) : std::unique_lock<std::mutex>();
+    if (!is_ours(context))
+        return next.clSVMFree(context, address);
+    const std::lock_guard lock(allocations_mutex);
+    allocation_sizes.erase(uintptr_t(address));
     next.clSVMFree(context, address);
 }
 
@@ -85,6 +94,13 @@ void route_both_names(Table &table)
 }
 
 } // namespace
+
+bool is_shared_allocation(const void *address)
+{
+    const std::lock_guard lock(allocations_mutex);
+    const auto below = allocation_sizes.lower_bound(uintptr_t(address));
+    return below != allocation_sizes.end() && uintptr_t(address) - below->first < below->second;
+}
 
 void *find_arm_function(std::string_view name)
 {
