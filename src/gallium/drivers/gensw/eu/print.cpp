@@ -66,12 +66,17 @@ std::string print_header(const Program &program)
     if (const Size3 &group = program.required_group_size; group[0])
         text += fmt::format(".group {} {} {}\n", group[0], group[1], group[2]);
     for (const Sampler &sampler : program.inline_samplers)
-        text += fmt::format(".sampler {}{}{}\n", addressing_names[unsigned(sampler.addressing)],
-                            sampler.normalized ? " normalized" : "", sampler.linear ? " linear" : "");
+        text += print(sampler) + '\n';
     return text;
 }
 
 } // namespace
+
+std::string print(const Sampler &sampler)
+{
+    return fmt::format(".sampler {}{}{}", addressing_names[unsigned(sampler.addressing)],
+                       sampler.normalized ? " normalized" : "", sampler.linear ? " linear" : "");
+}
 
 std::string print(const Operand &operand)
 {

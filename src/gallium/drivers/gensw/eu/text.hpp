@@ -5,6 +5,7 @@
 
 namespace gensw::eu {
 
+std::string print(const Sampler &sampler);
 std::string print(const Operand &operand);
 std::string print(const Instruction &instruction);
 std::string print(const Program &program);

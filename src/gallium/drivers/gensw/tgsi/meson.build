@@ -1,4 +1,25 @@
+tgsi_dependencies = [dep_eu, dep_mesa_tgsi]
 dep_tgsi = declare_dependency(
-  link_with : static_library('tgsi', 'shader.cpp', dependencies : [dep_util, dep_mesa_tgsi]),
-  dependencies : [dep_util, dep_mesa_tgsi],
+  link_with : static_library(
+    'tgsi',
+    files(
+      'access.cpp',
+      'arithmetic.cpp',
+      'decode.cpp',
+      'dialect.cpp',
+      'encode.cpp',
+      'import.cpp',
+      'importer.cpp',
+      'joins.cpp',
+      'operations.cpp',
+      'pairs.cpp',
+      'print.cpp',
+      'shader.cpp',
+      'ssa.cpp',
+      'structure.cpp',
+      'validate.cpp',
+    ),
+    dependencies : tgsi_dependencies,
+  ),
+  dependencies : tgsi_dependencies,
 )

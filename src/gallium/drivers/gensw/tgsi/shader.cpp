@@ -17,7 +17,6 @@ void visit_parts(AnyShader &shader, Visitor &visitor)
 {
     visitor.value(shader.local_bytes);
     visitor.value(shader.private_bytes);
-    visitor.value(shader.required_group_size);
     visitor.list(shader.name);
     visitor.list(shader.inline_samplers);
     visitor.list(shader.lines);

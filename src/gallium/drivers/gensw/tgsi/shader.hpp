@@ -15,9 +15,8 @@ namespace gensw::tgsi {
 struct Shader {
     std::vector<tgsi_token> tokens;
     std::string name = "main";
-    uint32_t local_bytes = 0;        // of the kernel's own variables; a launch adds those of its arguments
-    uint32_t private_bytes = 0;      // of MEMORY[n], PRIVATE, for each work-item
-    eu::Size3 required_group_size{}; // zeros if any will do, or if only the tokens' properties tell
+    uint32_t local_bytes = 0;   // of the kernel's own variables; a launch adds those of its arguments
+    uint32_t private_bytes = 0; // of MEMORY[n], PRIVATE, for each work-item
     std::vector<eu::Sampler> inline_samplers; // SAMP[n] counts these first, then the launch's
     std::vector<uint32_t> lines; // of the user's source, one an instruction with 0 for unknown; or empty
 };

@@ -1,4 +1,4 @@
-// The .tgsi file: a header of comment lines for what TGSI cannot say, then Mesa's own text form.
+// The .tgsi file: a header for what TGSI cannot say, then from the line `COMP` on Mesa's own text form.
 #pragma once
 
 #include "tgsi/shader.hpp"
@@ -8,9 +8,15 @@
 
 namespace gensw::tgsi {
 
+inline constexpr unsigned text_version = 1;
+
+// Instructions have no numbers, unless a CAL needs them, so that a small edit gives a small diff.
 std::string print(const Shader &shader);
 
 // Reads and validates a shader; the header is optional. An Error starts with `file_name:line:`.
 Shader parse(std::string_view text, std::string_view file_name = "<tgsi>");
+
+// A kernel's name with all but letters, digits and `_` replaced, so that it is one word and a file name.
+std::string plain_name(std::string_view name);
 
 } // namespace gensw::tgsi

@@ -1,0 +1,170 @@
+#include "nir/emitter.hpp"
+
+#include <algorithm>
+
+namespace gensw::nir {
+namespace {
+
+// The swizzle repeats the value, so that it serves at any channel.
+tgsi::Operand operand(const Value &value)
+{
+    const uint8_t low = value.channel, high = low + value.is_wide;
+    return {.file = value.file,
+            .index = {value.index},
+            .mask = value.mask(),
+            .swizzle = {low, high, low, high},
+            .negate = value.negate,
+            .absolute = value.absolute};
+}
+
+bool declare_the_same(const tgsi::Declaration &known, const tgsi::Declaration &wanted)
+{
+    return known.file == wanted.file &&
+           (wanted.first < 0 ? known.semantic == wanted.semantic && known.memory == wanted.memory
+                             : known.first == wanted.first);
+}
+
+} // namespace
+
+// What is undefined, or defined only where control never gets, is 0.
+Value Emitter::value(const nir_src &source, unsigned component) const
+{
+    const uint32_t first = first_components_[source.ssa->index];
+    return first == undefined ? constant(0, source.ssa->bit_size == 64) : values_[first + component];
+}
+
+void Emitter::define(const nir_ssa_def &def, unsigned component, Value value)
+{
+    uint32_t &first = first_components_[def.index];
+    if (first == undefined) {
+        first = values_.size();
+        values_.resize(first + def.num_components);
+    }
+    values_[first + component] = value;
+}
+
+void Emitter::define(const nir_ssa_def &def, unsigned first, unsigned count, const tgsi::Operand &reg)
+{
+    const bool is_wide = def.bit_size == 64;
+    for (unsigned i = 0; i < count; i++)
+        define(def, first + i, {reg.file, reg.index.offset, uint8_t(i << is_wide), is_wide});
+}
+
+Value Emitter::temporary(bool is_wide)
+{
+    is_wide_.push_back(is_wide);
+    return {.file = TGSI_FILE_TEMPORARY,
+            .index = int32_t(is_wide_.size() - 1),
+            .is_wide = is_wide,
+            .is_zero_extended = false};
+}
+
+tgsi::Operand Emitter::vector(unsigned count, bool is_wide)
+{
+    tgsi::Operand result = tgsi::reg(TGSI_FILE_TEMPORARY, temporary(is_wide).index);
+    const unsigned channels = count << is_wide;
+    result.mask = (1 << channels) - 1;
+    for (unsigned channel = channels; channel < tgsi::channel_count; channel++)
+        result.swizzle[channel] = result.swizzle[channel - 1 - is_wide];
+    return result;
+}
+
+tgsi::Operand Emitter::declare(tgsi::Declaration declaration)
+{
+    std::vector<tgsi::Declaration> &all = code_.declarations;
+    const auto known =
+        std::ranges::find_if(all, [&](const auto &other) { return declare_the_same(other, declaration); });
+    if (known != all.end())
+        return tgsi::reg(known->file, known->first);
+    if (declaration.first < 0)
+        declaration.first = std::ranges::count(all, declaration.file, &tgsi::Declaration::file);
+    declaration.last = declaration.first;
+    all.push_back(declaration);
+    return tgsi::reg(declaration.file, declaration.first);
+}
+
+tgsi::Operand Emitter::source(const Value &value, eu::Type type)
+{
+    if (!value.is_constant())
+        return operand(value);
+    const tgsi_imm_type narrow = is_float(type) ? TGSI_IMM_FLOAT32 : TGSI_IMM_UINT32;
+    const tgsi_imm_type wide = is_float(type) ? TGSI_IMM_FLOAT64 : TGSI_IMM_UINT64;
+    tgsi::Operand result = immediate(value.constant, value.is_wide ? wide : narrow);
+    result.negate = value.negate;
+    result.absolute = value.absolute;
+    return result;
+}
+
+tgsi::Operand Emitter::immediate(uint64_t bits, tgsi_imm_type type)
+{
+    const auto [known, is_new] = constants_.try_emplace({type, bits});
+    if (is_new) {
+        Value &free = free_channels_[type];
+        if (free.channel % tgsi::channel_count == 0) {
+            free = {.index = int32_t(code_.immediates.size())};
+            free.is_wide = code_.immediates.emplace_back(tgsi::Immediate{type}).is_wide();
+        }
+        known->second = free;
+        std::array<uint32_t, 4> &words = code_.immediates[free.index].words;
+        words[free.channel++] = uint32_t(bits);
+        if (free.is_wide)
+            words[free.channel++] = uint32_t(bits >> 32);
+    }
+    return operand(known->second);
+}
+
+tgsi::Operand Emitter::gather(std::span<const Value> values)
+{
+    const Value &first = values[0];
+    if (values.size() == 1)
+        return source(first);
+
+    const bool share_a_register = std::ranges::all_of(values, [&](const Value &value) {
+        return !value.is_constant() && value.file == first.file && value.index == first.index;
+    });
+    tgsi::Operand result = share_a_register ? operand(first) : vector(values.size(), first.is_wide);
+    for (size_t i = 0; i < values.size(); i++) {
+        const uint8_t channel = i << first.is_wide;
+        if (!share_a_register)
+            move({result.file, result.index.offset, channel, first.is_wide}, values[i]);
+        else
+            for (unsigned half = 0; half <= first.is_wide; half++)
+                result.swizzle[channel + half] = values[i].channel + half;
+    }
+    return result;
+}
+
+void Emitter::emit(tgsi::Instruction instruction)
+{
+    instruction.line = line;
+    code_.instructions.push_back(std::move(instruction));
+}
+
+void Emitter::move(const Value &to, const Value &from)
+{
+    emit({TGSI_OPCODE_MOV, {operand(to)}, {source(from)}});
+}
+
+Value Emitter::compute(tgsi_opcode opcode, std::span<const Value> sources, bool is_precise)
+{
+    const tgsi::Operation &operation = *tgsi::find_operation(opcode);
+    const Value result =
+        temporary(tgsi::is_bitwise(opcode) ? sources.back().is_wide : bits(operation.result) == 64);
+    tgsi::Instruction instruction{.opcode = opcode, .dst = {operand(result)}, .precise = is_precise};
+    instruction.src.reserve(sources.size());
+    for (size_t i = 0; i < sources.size(); i++)
+        instruction.src.push_back(source(sources[i], operation.source(i)));
+    emit(std::move(instruction));
+    return result;
+}
+
+tgsi::Code Emitter::finish()
+{
+    emit({TGSI_OPCODE_END});
+    std::ranges::stable_sort(code_.declarations, {}, &tgsi::Declaration::file);
+    if (const int32_t count = pack_temporaries(code_.instructions, is_wide_))
+        code_.declarations.push_back({TGSI_FILE_TEMPORARY, 0, count - 1});
+    return std::move(code_);
+}
+
+} // namespace gensw::nir

@@ -1,0 +1,79 @@
+#include "nir/translate.hpp"
+
+#include "nir/export.hpp"
+#include "nir/passes.hpp"
+#include "util/debug.hpp"
+#include "util/error.hpp"
+#include "util/float_mode.hpp"
+
+#include "nir_serialize.h"
+
+#include <algorithm>
+#include <memory>
+
+namespace gensw::nir {
+namespace {
+
+// Owns all that NIR allocates for one kernel.
+struct Arena {
+    Arena() { glsl_type_singleton_init_or_ref(); }
+    ~Arena()
+    {
+        ralloc_free(context);
+        glsl_type_singleton_decref();
+    }
+    Arena(const Arena &) = delete;
+    Arena &operator=(const Arena &) = delete;
+
+    void *const context = ralloc_context(nullptr);
+};
+
+std::string kernel_name(nir_shader *shader)
+{
+    constexpr std::string_view wrapper_prefix = "__wrapped_";
+    std::string_view name = nir_shader_get_entrypoint(shader)->function->name;
+    if (name.starts_with(wrapper_prefix))
+        name.remove_prefix(wrapper_prefix.size());
+    return std::string(name);
+}
+
+std::vector<uint32_t> source_lines(const tgsi::Code &code)
+{
+    std::vector<uint32_t> lines;
+    if (std::ranges::any_of(code.instructions, &tgsi::Instruction::line))
+        for (const tgsi::Instruction &instruction : code.instructions)
+            lines.push_back(instruction.line);
+    return lines;
+}
+
+} // namespace
+
+tgsi::Shader translate(std::span<const std::byte> serialized)
+{
+    const DefaultFloatMode mode; // for constant folding
+    const Arena arena;
+    blob_reader reader;
+    blob_reader_init(&reader, serialized.data(), serialized.size());
+    nir_shader *shader = nir_deserialize(arena.context, compiler_options(), &reader);
+    if (reader.overrun || !nir_shader_get_entrypoint(shader))
+        throw Error("a kernel's NIR is damaged, or from another version of Mesa");
+
+    const std::string name = kernel_name(shader);
+    optimise(shader);
+    if (debugging(Debug::Nir)) {
+        nir_index_ssa_defs(nir_shader_get_entrypoint(shader));
+        dump_stage("nir", name, nir_shader_as_str(shader, arena.context));
+    }
+    try {
+        const tgsi::Code code = export_code(shader);
+        return {.tokens = encode(code),
+                .name = name,
+                .local_bytes = shader->info.shared_size,
+                .private_bytes = shader->scratch_size,
+                .lines = source_lines(code)};
+    } catch (const Error &error) {
+        throw Error("kernel {}: {}", name, error.what());
+    }
+}
+
+} // namespace gensw::nir
