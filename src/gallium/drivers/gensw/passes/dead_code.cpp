@@ -47,7 +47,9 @@ void drop_unused_results(Instruction &send, const std::vector<bool> &is_live)
     const auto is_used = [&](const Operand &result) { return is_live[result.reg()]; };
     if (send.is_send(Function::Atomic) && !std::ranges::any_of(send.dst, is_used))
         send.dst.clear();
-    if (!send.is_send(Function::Read) || send.message.is_volatile)
+    // Up to a word is read fastest as a whole.
+    if (!send.is_send(Function::Read) || send.message.is_volatile ||
+        send.dst.size() * bytes(send.dst[0].type) <= 4)
         return;
     while (!is_used(send.dst.back()))
         send.dst.pop_back();

@@ -4,7 +4,10 @@ dep_passes = declare_dependency(
     files(
       'algebra.cpp',
       'bind_buffers.cpp',
+      'choose_layout.cpp',
+      'cost_model.cpp',
       'dead_code.cpp',
+      'explain.cpp',
       'flags.cpp',
       'hoist_writes.cpp',
       'induction.cpp',

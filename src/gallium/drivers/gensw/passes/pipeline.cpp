@@ -72,7 +72,7 @@ void fit_to_layout(Program &program, const Layout &layout)
         run("canonicalise_offsets", canonicalise_offsets, program);
         clean_up(program);
     }
-    if (cooperates(program)) {
+    if (has_barriers(program)) {
         run("predicate_barriers", predicate_barriers, program);
         clean_up(program);
         run("hoist_variable_writes", hoist_variable_writes, program);

@@ -41,9 +41,7 @@ std::vector<bool> find_id_followers(const Program &program)
 {
     std::vector<bool> follows_id(program.register_count);
     for (const Instruction &instruction : program.code) {
-        const bool is_id = instruction.op == Opcode::Payload &&
-                           (instruction.field == Field::LocalId || instruction.field == Field::GlobalId);
-        if (is_id || std::ranges::any_of(instruction.src, [&](Operand source) {
+        if (reads_item_id(instruction) || std::ranges::any_of(instruction.src, [&](Operand source) {
                 return source.is_register() && follows_id[source.reg()];
             }))
             for (const Operand &result : instruction.dst)
@@ -59,9 +57,10 @@ std::vector<bool> find_restart_points(const Program &program, const Structure &s
     const std::vector<Range> segments = find_segments(program, structure);
     const std::vector<bool> decides_exit = find_exit_flags(program, structure),
                             follows_id = find_id_followers(program);
+    const bool keeps_private_memory = has_barriers(program);
     const auto is_lasting = [&](const Instruction &instruction) {
         return instruction.writes_memory() &&
-               (instruction.message.space != Space::Private || segments.size() > 1);
+               (instruction.message.space != Space::Private || keeps_private_memory);
     };
 
     std::vector<bool> may_restart(program.code.size());

@@ -21,11 +21,27 @@ std::vector<Range> find_segments(const Program &program, const Structure &struct
     return segments;
 }
 
+bool tells_items_apart(const Program &program, Range segment)
+{
+    return std::any_of(program.code.begin() + segment.begin, program.code.begin() + segment.end,
+                       [](const Instruction &instruction) {
+                           const Space space = instruction.message.space;
+                           return reads_item_id(instruction) || space == Space::Private ||
+                                  space == Space::Spill || instruction.is_send(Function::Atomic);
+                       });
+}
+
+bool has_barriers(const Program &program)
+{
+    return std::ranges::any_of(
+        program.code, [](const Instruction &instruction) { return instruction.is_send(Function::Barrier); });
+}
+
 bool cooperates(const Program &program)
 {
-    return std::ranges::any_of(program.code, [](const Instruction &instruction) {
-        return instruction.is_send(Function::Barrier) || instruction.message.space == Space::Local;
-    });
+    return has_barriers(program) || std::ranges::any_of(program.code, [](const Instruction &instruction) {
+               return instruction.message.space == Space::Local;
+           });
 }
 
 bool is_flat(const Program &program)

@@ -8,6 +8,11 @@ namespace gensw::passes {
 // What lies between them is barriers, and the flow that holds one or jumps out of a loop that does.
 std::vector<Range> find_segments(const Program &program, const Structure &structure);
 
+// Whether a segment has to run for each work-item, and not just once for the group.
+bool tells_items_apart(const Program &program, Range segment);
+
+bool has_barriers(const Program &program);
+
 // Whether work-items of a group can see each other, by a barrier or by local memory.
 bool cooperates(const Program &program);
 

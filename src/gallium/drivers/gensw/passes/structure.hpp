@@ -106,6 +106,13 @@ inline bool is_pure(const Instruction &instruction)
            (instruction.message.space == Space::Input && instruction.src[eu::offset_source].is_immediate());
 }
 
+inline bool reads_item_id(const Instruction &instruction)
+{
+    const Field field = instruction.field;
+    return instruction.op == Opcode::Payload &&
+           (field == Field::LocalId || field == Field::GlobalId || field == Field::Lane);
+}
+
 // The type and number of the components that a read, write or atomic moves.
 inline Type data_type(const Instruction &send)
 {

@@ -1,0 +1,70 @@
+// EU code to machine code for the host, with work-items in vector lanes.
+#pragma once
+
+#include "jit/target.hpp"
+#include "passes/layout.hpp"
+#include "passes/specialisation.hpp"
+
+#include <memory>
+
+namespace gensw::jit {
+
+// What generated code reads of a launch. It works through *blocks*, numbered with x running fastest. A block
+// is a group, or for a flat kernel any box of work-items, cut off at the end of the range.
+struct Arguments {
+    const std::byte *input;
+    const eu::Memory *buffers, *constants;
+    const eu::Image *textures, *images;
+    uint32_t work_dim;
+    eu::Size3 group_size, group_count;
+    eu::Size3 block_size, block_count, range;
+};
+
+// The memory that a thread needs to run blocks: private memory, spill slots, then local memory.
+struct Scratch {
+    static constexpr uint64_t alignment = 128;
+
+    uint64_t tiles = 1; // that are alive at once
+    uint64_t private_per_tile = 0, spill_per_tile = 0;
+    uint64_t spill_offset = 0, local_offset = 0;
+};
+
+// A kernel as the passes have left it for one layout.
+struct Source {
+    const eu::Program &program;
+    const passes::Specialisation &facts;
+    passes::Layout layout;
+    const Target &target;
+
+    Scratch scratch() const;
+};
+
+// Receives the text of the later stages. Null members cost nothing.
+struct Listings {
+    std::string *llvm = nullptr;
+    std::string *assembly = nullptr;
+};
+
+// Gives an object file that needs no more than the C library.
+std::vector<std::byte> compile(const Source &source, const Listings &listings = {});
+
+// An object file in executable memory.
+class Code {
+public:
+    explicit Code(std::span<const std::byte> object);
+    ~Code();
+
+    // Returns how many tiles had to give up their assumptions.
+    uint64_t run(const Arguments &arguments, std::byte *scratch, uint64_t first_block,
+                 uint64_t end_block) const
+    {
+        return entry_(&arguments, scratch, first_block, end_block);
+    }
+
+private:
+    class Memory;
+    std::unique_ptr<Memory> memory_;
+    uint64_t (*entry_)(const Arguments *, std::byte *, uint64_t, uint64_t) = nullptr;
+};
+
+} // namespace gensw::jit

@@ -1,0 +1,156 @@
+// The cheapest way to load a row, by its step. No byte outside what the active lanes span is touched.
+#include "jit/access.hpp"
+#include "jit/shuffles.hpp"
+
+namespace gensw::jit {
+namespace {
+
+// Beyond this many components from lane to lane, loading the gaps costs more than it saves.
+constexpr int64_t widest_interleave = 4;
+
+Values each_component(const Access &access, llvm::function_ref<Value *(int64_t offset)> make)
+{
+    Values components;
+    for (unsigned n = 0; n < access.count; n++)
+        components.push_back(make(n * access.size()));
+    return components;
+}
+
+Values read_broadcast(const Access &access)
+{
+    Value *pointer = access.guarded_pointer();
+    return each_component(access, [&](int64_t offset) {
+        return access.ir.splat(access.load(access.element, pointer, offset), access.width);
+    });
+}
+
+Values read_contiguous(const Access &access)
+{
+    Emitter &ir = access.ir;
+    const bool is_reversed = *access.step < 0;
+    const auto in_order = [&](Value *vector) {
+        return is_reversed ? ir.CreateVectorReverse(vector) : vector;
+    };
+    llvm::Type *type = access.vector_type(access.width);
+    Value *start = access.pointer(is_reversed ? access.width - 1 : 0);
+    return each_component(access, [&](int64_t offset) {
+        if (!access.mask || access.owns_all_lanes())
+            return in_order(access.load(type, start, offset));
+        llvm::CallInst *load =
+            ir.CreateMaskedLoad(type, ir.advance(start, offset), llvm::Align(1),
+                                ir.to_bits(in_order(access.mask)), llvm::Constant::getNullValue(type));
+        ir.describe(load, access.message);
+        return in_order(load);
+    });
+}
+
+Values read_gathered(const Access &access)
+{
+    Emitter &ir = access.ir;
+    llvm::Type *type = access.vector_type(access.width);
+    return each_component(access, [&](int64_t offset) {
+        llvm::CallInst *gather = ir.CreateMaskedGather(type, access.pointers(offset), llvm::Align(1),
+                                                       access.mask ? ir.to_bits(access.mask) : nullptr,
+                                                       llvm::Constant::getNullValue(type));
+        ir.describe(gather, access.message);
+        return gather;
+    });
+}
+
+// Whole vectors that cover the row, of which the last is moved back to end with the row.
+Values read_interleaved(const Access &access)
+{
+    const auto width = int(access.width), stride = int(*access.step / access.size());
+    const int total = (width - 1) * stride + int(access.count), last = (total - 1) / width * width;
+    Values pieces;
+    for (int start = 0; start < total; start += width)
+        pieces.push_back(access.load(access.vector_type(access.width), access.pointer(),
+                                     std::min(start, total - width) * access.size()));
+    Value *joined = concatenate(access.ir, pieces);
+    return each_component(access, [&](int64_t offset) {
+        llvm::SmallVector<int> lanes;
+        for (int at = int(offset / access.size()); lanes.size() < access.width; at += stride)
+            lanes.push_back(at < last ? at : at + last + width - total);
+        return access.ir.CreateShuffleVector(joined, lanes);
+    });
+}
+
+// A 16-byte load for each lane, and shuffles within the blocks.
+Values read_transposed(const Access &access, unsigned block)
+{
+    Values components(access.count);
+    for (unsigned done = 0; done < access.count; done += block) {
+        const unsigned first = std::min(done, access.count - block);
+        Values vectors;
+        for (unsigned n = 0; n < block; n++) {
+            Values blocks;
+            for (unsigned lane = n; lane < access.width; lane += block)
+                blocks.push_back(
+                    access.load(access.vector_type(block), access.pointer(lane), first * access.size()));
+            vectors.push_back(concatenate(access.ir, blocks));
+        }
+        llvm::copy(transpose_blocks(access.ir, vectors), components.begin() + first);
+    }
+    return components;
+}
+
+Values read_one_by_one(const Access &access)
+{
+    return each_component(access, [&](int64_t offset) {
+        Value *vector = llvm::PoisonValue::get(access.vector_type(access.width));
+        for (unsigned lane = 0; lane < access.width; lane++)
+            vector = access.ir.CreateInsertElement(
+                vector, access.load(access.element, access.pointer(lane), offset), lane);
+        return vector;
+    });
+}
+
+bool can_gather(const Access &access)
+{
+    return access.ir.machine.has_gathers && access.size() >= 4 && access.width >= 4 &&
+           !access.message.is_volatile;
+}
+
+bool is_interleaved(const Access &access)
+{
+    return access.step > 0 && *access.step % access.size() == 0 &&
+           *access.step <= widest_interleave * access.size();
+}
+
+Values read_all_lanes(const Access &access)
+{
+    const auto block = unsigned(shuffle_block_bytes / access.size());
+    if (access.step && std::abs(*access.step) == access.size())
+        return read_contiguous(access);
+    if (access.count >= block && access.width >= block)
+        return read_transposed(access, block);
+    if (is_interleaved(access))
+        return read_interleaved(access);
+    return can_gather(access) && !access.is_linear() ? read_gathered(access) : read_one_by_one(access);
+}
+
+Values read_with_step(const Access &access)
+{
+    if (access.step == 0)
+        return read_broadcast(access);
+    if (access.step && std::abs(*access.step) == access.size() &&
+        (access.masks_natively() || access.owns_all_lanes()) && !access.message.is_volatile)
+        return read_contiguous(access);
+    if (access.mask && can_gather(access) && access.count == 1 && !is_interleaved(access))
+        return read_gathered(access);
+    return access.if_all_on(read_all_lanes, [&] {
+        return access.for_each_lane({}, access.count, [&](Value *pointer, const Values &) {
+            return each_component(
+                access, [&](int64_t offset) { return access.load(access.element, pointer, offset); });
+        });
+    });
+}
+
+} // namespace
+
+Values read_row(const Access &access)
+{
+    return access.with_best_step(read_with_step);
+}
+
+} // namespace gensw::jit

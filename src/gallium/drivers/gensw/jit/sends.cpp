@@ -1,0 +1,204 @@
+// Splits a send into the accesses of its rows.
+#include "jit/access.hpp"
+#include "util/error.hpp"
+
+namespace gensw::jit {
+namespace {
+
+class Send {
+public:
+    Send(Tile &tile, const Instruction &send)
+        : tile_(tile), ir_(tile.ir), send_(send), type_(passes::data_type(send)), rows_(tile.layout.rows)
+    {
+    }
+
+    void read()
+    {
+        std::vector<Values> loaded;
+        const Operand &first = send_.dst[0];
+        if (tile_.shapes.of(first).lanes.is_uniform()) {
+            for (unsigned row = 0; row < tile_.registers.row_count(first); row++)
+                loaded.push_back(read_scalars(shared_access(row)));
+        } else if (rows_are_adjacent()) {
+            for (Value *row : read_row(rows_as_components()))
+                loaded.push_back({row});
+        } else {
+            for (unsigned row = 0; row < tile_.registers.row_count(first); row++)
+                loaded.push_back(read_packed(shared_access(row)));
+        }
+        for (size_t n = 0; n < send_.dst.size(); n++)
+            tile_.registers.define(send_.dst[n], [&](unsigned row, auto) { return loaded[row][n]; });
+    }
+
+    void write()
+    {
+        if (rows_are_adjacent()) {
+            Values rows;
+            for (unsigned row = 0; row < rows_; row++)
+                rows.push_back(data(row)[0]);
+            return write_row(rows_as_components(), rows);
+        }
+        const auto is_alike = [&](const Operand &source) { return tile_.shapes.of(source).is_uniform(); };
+        if (llvm::all_of(send_.src, is_alike))
+            return write_scalars();
+        for (unsigned row = 0; row < rows_; row++)
+            write_packed(Access(tile_, send_, row), data(row));
+    }
+
+    void update()
+    {
+        Values old;
+        for (unsigned row = 0; row < rows_; row++)
+            old.push_back(update_row(Access(tile_, send_, row), send_, data(row)));
+        for (const Operand &result : send_.dst)
+            tile_.registers.define(result, [&](unsigned row, auto) { return old[row]; });
+    }
+
+private:
+    Values data(unsigned row) const
+    {
+        Values components;
+        for (size_t n = eu::data_source; n < send_.src.size(); n++)
+            components.push_back(ir_.CreateBitCast(tile_.registers.vector(send_.src[n], row),
+                                                   ir_.type_of(type_, tile_.layout.width)));
+        return components;
+    }
+
+    // One read serves all rows if they agree, and then a lane is needed if any row has it on.
+    Access shared_access(unsigned row) const
+    {
+        Access access(tile_, send_, row);
+        if (access.mask && tile_.registers.row_count(send_.dst[0]) == 1)
+            access.mask = tile_.shapes.of(send_.dst[0]).is_uniform() ? nullptr : ir_.CreateOr(tile_.masks);
+        return access;
+    }
+
+    static Values read_scalars(const Access &access)
+    {
+        Value *pointer = access.guarded_pointer();
+        Values components;
+        for (unsigned n = 0; n < access.count; n++)
+            components.push_back(access.load(access.element, pointer, n * access.size()));
+        return components;
+    }
+
+    void write_scalars() const
+    {
+        const Access access(tile_, send_, 0);
+        for (unsigned n = 0; n < access.count; n++)
+            access.store(tile_.registers.lane(send_.src[eu::data_source + n], 0), access.pointer(),
+                         n * access.size());
+    }
+
+    // A transposed access: each lane's rows lie side by side, like the components of a vector.
+    bool rows_are_adjacent() const
+    {
+        const passes::Shape offset = tile_.shapes.of(send_.src[eu::offset_source]);
+        return tile_.masks.empty() && passes::component_count(send_) == 1 &&
+               tile_.shapes.of(send_.src[eu::base_source]).is_uniform() &&
+               offset.rows == passes::Stride::constant(int32_t(bytes(type_))) && rows_ > 1 &&
+               !offset.lanes.is_constant();
+    }
+
+    Access rows_as_components() const
+    {
+        Access access(tile_, send_, 0);
+        access.count = rows_;
+        return access;
+    }
+
+    // Narrow components that fill a word travel as that word, and shifts take it apart.
+    bool pack(Access &access) const
+    {
+        if (access.count == 1 || (access.span() != 2 && access.span() != 4) || access.step == access.size())
+            return false;
+        access.element = ir_.getIntNTy(unsigned(8 * access.span()));
+        access.count = 1;
+        return true;
+    }
+
+    Values read_packed(Access access) const
+    {
+        if (!pack(access))
+            return read_row(access);
+        Value *words = read_row(access)[0];
+        Values components;
+        for (size_t n = 0; n < send_.dst.size(); n++)
+            components.push_back(
+                ir_.CreateTrunc(ir_.CreateLShr(words, n * bits(type_)), ir_.type_of(type_, access.width)));
+        return components;
+    }
+
+    void write_packed(Access access, const Values &components) const
+    {
+        if (!pack(access))
+            return write_row(access, components);
+        Values fields;
+        for (size_t n = 0; n < components.size(); n++)
+            fields.push_back(ir_.CreateShl(ir_.CreateZExt(components[n], access.vector_type(access.width)),
+                                           n * bits(type_)));
+        write_row(access, {ir_.CreateOr(fields)});
+    }
+
+    Tile &tile_;
+    Emitter &ir_;
+    const Instruction &send_;
+    Type type_;
+    unsigned rows_;
+};
+
+// A slot holds all the lanes of a tile in order, so tiles and their narrow pieces read each other's.
+void emit_spill(Tile &tile, const Instruction &send)
+{
+    Emitter &ir = tile.ir;
+    const Type type = passes::data_type(send);
+    const passes::Layout &whole = ir.source.layout;
+    const auto address = [&](unsigned row, unsigned lane) {
+        Value *slot = ir.advance(tile.place.spill_memory, int64_t(send.message.displacement) * whole.lanes());
+        return ir.CreateGEP(ir.type_of(type), slot,
+                            ir.CreateAdd(tile.place.lane, ir.int32(row * whole.width + lane)));
+    };
+    if (send.writes_memory())
+        for (unsigned row = 0; row < tile.layout.rows; row++)
+            ir.describe(ir.CreateAlignedStore(tile.registers.vector(send.src[eu::data_source], row),
+                                              address(row, 0), llvm::Align(1)),
+                        send.message);
+    for (const Operand &result : send.dst)
+        tile.registers.define(result, [&](unsigned row, std::optional<unsigned> lane) {
+            llvm::LoadInst *load = ir.CreateAlignedLoad(ir.type_of(type, lane ? 1 : tile.layout.width),
+                                                        address(row, lane.value_or(0)), llvm::Align(1));
+            ir.describe(load, send.message);
+            return load;
+        });
+}
+
+void read_arguments(Tile &tile, const Instruction &read)
+{
+    Emitter &ir = tile.ir;
+    int64_t offset = read.message.displacement + read.src[eu::offset_source].signed_value();
+    for (const Operand &result : read.dst) {
+        tile.registers.define(result, [&](unsigned, auto) {
+            return ir.load_fixed(ir.type_of(result.type), ir.input(), offset);
+        });
+        offset += bytes(result.type);
+    }
+}
+
+} // namespace
+
+void emit_send(Tile &tile, const Instruction &send)
+{
+    if (send.message.space == Space::Spill)
+        return emit_spill(tile, send);
+    if (passes::is_pure(send))
+        return read_arguments(tile, send);
+    switch (send.message.function) {
+    case Function::Read: return Send(tile, send).read();
+    case Function::Write: return Send(tile, send).write();
+    case Function::Atomic: return Send(tile, send).update();
+    case Function::Fence: tile.ir.CreateFence(llvm::AtomicOrdering::AcquireRelease); return;
+    default: throw Error("send.{} reached the JIT", eu::function_names[unsigned(send.message.function)]);
+    }
+}
+
+} // namespace gensw::jit

@@ -1,0 +1,80 @@
+#include "passes/choose_layout.hpp"
+
+#include "passes/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gensw::passes {
+namespace {
+
+// Beyond these, a second copy of the code or more vectors cost more in compiling and fetching than they gain.
+constexpr size_t largest_tuned_program = 4000;
+constexpr double largest_code_size = 6000;
+constexpr uint32_t most_vectors = 8;
+
+// A loop that swaps a word until it succeeds may be waiting for another lane, which lockstep would never let
+// on.
+bool may_spin(const Program &program, const Structure &structure)
+{
+    for (Position at = 0; at < program.code.size(); at++)
+        if (program.code[at].is_send(Function::Atomic) &&
+            program.code[at].message.atomic >= eu::AtomicOp::Exchange && structure.loop(at) != top_level)
+            return true;
+    return false;
+}
+
+std::vector<Layout> list_layouts(const eu::Size3 &extent, const Machine &machine, bool is_thorough)
+{
+    const uint32_t native = machine.native_width();
+    std::vector<Layout> layouts;
+    for (uint32_t lane_axis = 0; lane_axis < 3; lane_axis++) {
+        const uint32_t widest = std::min({std::bit_ceil(extent[lane_axis]),
+                                          is_thorough ? most_vectors * native : native, Layout::max_width});
+        const uint32_t next_axis = lane_axis == 0 ? 1 : 0, last_axis = 3 - lane_axis - next_axis;
+        const uint32_t row_axis = extent[next_axis] > 1 ? next_axis : last_axis;
+        for (uint32_t width = std::max(2u, std::min(widest, native)); width <= widest; width *= 2) {
+            const uint32_t most_rows =
+                is_thorough ? std::min(extent[row_axis], most_vectors * native / std::max(width, native)) : 1;
+            for (uint32_t rows = 1; rows <= most_rows; rows *= 2)
+                layouts.push_back({width, rows, lane_axis, row_axis, is_thorough});
+        }
+    }
+    return layouts;
+}
+
+// The share of a tile's lanes that have a work-item.
+double occupancy(uint32_t extent, uint32_t size)
+{
+    return extent / (std::ceil(double(extent) / size) * size);
+}
+
+} // namespace
+
+std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &extent,
+                                       const Machine &machine, bool is_thorough)
+{
+    const Structure structure(program);
+    is_thorough &= program.code.size() <= largest_tuned_program;
+    std::vector<Layout> layouts =
+        may_spin(program, structure) ? std::vector<Layout>() : list_layouts(extent, machine, is_thorough);
+    layouts.emplace_back();
+
+    std::vector<RankedLayout> ranking;
+    for (const Layout &layout : layouts) {
+        const Cost cost = estimate_cost(program, structure, layout, machine);
+        const double vectors = std::max(1.0, double(layout.lanes()) / machine.native_width());
+        if (vectors > 1 && cost.code_size > largest_code_size)
+            continue;
+        // Where the model sees little difference, less code, one row and the x axis are the safer choices.
+        const double caution =
+            1 + 0.04 * std::log2(vectors) + 0.08 * (layout.rows > 1) + 0.1 * layout.lane_axis;
+        const double items = layout.lanes() * occupancy(extent[layout.lane_axis], layout.width) *
+                             occupancy(extent[layout.row_axis], layout.rows);
+        ranking.push_back({layout, cost.cycles * caution / items});
+    }
+    std::ranges::stable_sort(ranking, {}, &RankedLayout::cycles_per_item);
+    return ranking;
+}
+
+} // namespace gensw::passes

@@ -1,0 +1,236 @@
+// A loop costs the larger of its throughput and its longest chain of latencies. Throughput counts vectors
+// and rows, the way that each access will be made, and the traffic of values that do not fit in registers.
+#include "passes/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gensw::passes {
+namespace {
+
+constexpr double assumed_trips = 32;
+// A core overlaps successive tiles or iterations only while they fit in this many instructions.
+constexpr double reorder_window = 160;
+
+struct Timing {
+    double issue, latency;
+};
+
+Timing alu_timing(const Instruction &instruction, bool is_vector)
+{
+    const Type type = instruction.src.back().type;
+    const bool is_wide = bits(type) == 64;
+    switch (instruction.op) {
+    case Opcode::Mov: return instruction.is_copy() ? Timing{0, 0} : Timing{is_vector ? 1 : 0.4, 3};
+    case Opcode::Sel: return {0.5, 2};
+    case Opcode::Mul:
+    case Opcode::Mulh:
+        return is_float(type) ? Timing{0.5, 4} : is_vector && is_wide ? Timing{3, 8} : Timing{0.8, 4};
+    case Opcode::Lzd:
+    case Opcode::Cbit:
+    case Opcode::Bfrev: return is_vector ? Timing{4, 10} : Timing{0.5, 2};
+    case Opcode::IntDiv:
+    case Opcode::IntMod:
+        if (is_wide && is_vector)
+            return {40, 40};
+        return instruction.src[1].is_immediate() ? Timing{2.5, 10} : Timing{is_vector ? 14.0 : 7.0, 24};
+    default:
+        if (info(instruction.op).unit == eu::Unit::Math)
+            return {5, 16};
+        return is_float(type) ? Timing{0.5, 4} : Timing{0.3, 1};
+    }
+}
+
+class Model {
+public:
+    Model(const Program &program, const Structure &structure, const Layout &layout, const Machine &machine)
+        : code_(program.code), structure_(structure), layout_(layout), machine_(machine),
+          shapes_(program, structure, layout), paths_(program.register_count)
+    {
+    }
+
+    Cost run()
+    {
+        const double cycles = loop_cycles(top_level);
+        return {cycles, code_size_};
+    }
+
+private:
+    struct Totals {
+        double cycles = 0, inner_loops = 0, instructions = 0, vector_instructions = 0, longest_path = 0,
+               carried_path = 0;
+    };
+    // When a register is ready within an iteration, and how much of that follows from the iteration before.
+    struct Path {
+        double any = 0, carried = -1;
+    };
+
+    double rows(const Shape &shape) const { return shape.rows.is_uniform() ? 1 : layout_.rows; }
+    double vectors(Type type) const
+    {
+        return std::max(1.0, double(layout_.width) * (type == Type::Flag ? 4 : bytes(type)) /
+                                 machine_.vector_bytes);
+    }
+    double mask_vectors() const { return vectors(Type::Flag) * layout_.rows; }
+
+    double loop_cycles(Position loop)
+    {
+        Totals totals{.cycles = 1.5};
+        add_block(loop, 1, totals);
+        const double pressure = register_pressure(loop), spare = machine_.vector_registers - 1.0;
+        const double spilled = pressure > spare ? 1 - spare / pressure : 0;
+        const double chain = totals.longest_path * std::min(1.0, totals.instructions / reorder_window);
+        return totals.inner_loops +
+               std::max({totals.cycles + spilled * totals.vector_instructions, totals.carried_path, chain});
+    }
+
+    void add_block(Position block, double weight, Totals &totals)
+    {
+        const Range body = structure_.body(block);
+        for (Position at = body.begin; at < body.end; at = structure_.next(at)) {
+            if (code_[at].op == Opcode::Do) {
+                // The more lanes, the longer the slowest of them keeps the others waiting.
+                const double waiting = shapes_.diverges(at) ? 1 + 0.15 * std::log2(layout_.lanes()) : 1;
+                totals.inner_loops += weight * assumed_trips * waiting * loop_cycles(at);
+            } else if (code_[at].op == Opcode::If) {
+                totals.cycles += weight * (shapes_.diverges(at) ? 1 + mask_vectors() : 0.5);
+                const Position second = structure_.else_block(at);
+                const double share = shapes_.diverges(at) || second == top_level ? weight : weight / 2;
+                add_block(at, share, totals);
+                if (second != top_level)
+                    add_block(second, share, totals);
+            } else if (!is_jump(code_[at].op)) {
+                add_instruction(at, weight, totals);
+            }
+        }
+    }
+
+    void add_instruction(Position at, double weight, Totals &totals)
+    {
+        const Instruction &instruction = code_[at];
+        if (instruction.op == Opcode::Payload ||
+            (!is_alu(instruction.op) && (!instruction.has_address() || is_pure(instruction))))
+            return;
+        Timing timing{};
+        double count = 0;
+        if (instruction.has_address()) {
+            timing = {access_cycles(instruction), 8};
+            count = 2 * timing.issue;
+        } else {
+            const Shape shape = shapes_.of(instruction.dst[0]);
+            const bool is_vector = !shape.lanes.is_linear();
+            timing = shapes_.is_masked_write(at) ? Timing{0.5, 2} : alu_timing(instruction, is_vector);
+            count = rows(shape) * (is_vector ? std::max(vectors(instruction.dst[0].type),
+                                                        vectors(instruction.src.back().type))
+                                             : 1);
+            count *= timing.issue > 0;
+            timing.issue *= count;
+            totals.vector_instructions += is_vector ? weight * count : 0;
+        }
+        code_size_ += count;
+        totals.instructions += weight * count;
+        totals.cycles += weight * timing.issue;
+        extend_paths(at, timing.latency, totals);
+    }
+
+    void extend_paths(Position at, double latency, Totals &totals)
+    {
+        const Position loop = structure_.loop(at);
+        Path path;
+        for (const Operand &source : code_[at].src) {
+            if (!source.is_register())
+                continue;
+            const Range writes = structure_.writes(source.reg());
+            if (writes.end > at)
+                path.carried = std::max(path.carried, 0.0);
+            else if (structure_.loop(writes.end - 1) == loop)
+                path = {std::max(path.any, paths_[source.reg()].any),
+                        std::max(path.carried, paths_[source.reg()].carried)};
+        }
+        path = {path.any + latency, path.carried < 0 ? -1 : path.carried + latency};
+        totals.longest_path = std::max(totals.longest_path, path.any);
+        for (const Operand &result : code_[at].dst) {
+            paths_[result.reg()] = path;
+            // A counter that only forms addresses runs ahead, so a path through a load is no cycle.
+            if (code_[at].op == Opcode::Send &&
+                shapes_.of(code_[at].src[eu::offset_source]).lanes.is_linear())
+                paths_[result.reg()].carried = -1;
+            if (structure_.reads(result.reg()).begin < at)
+                totals.carried_path = std::max(totals.carried_path, path.carried);
+        }
+    }
+
+    double access_cycles(const Instruction &send) const
+    {
+        const Shape base = shapes_.of(send.src[eu::base_source]),
+                    offset = shapes_.of(send.src[eu::offset_source]);
+        const Type type = data_type(send);
+        const double count = component_count(send), width = layout_.width;
+        const bool is_read = send.is_send(Function::Read), is_private = send.message.space == Space::Private;
+        const double repeats = is_read && !is_private ? std::max(rows(base), rows(offset)) : layout_.rows;
+        const double contiguous = repeats * count * vectors(type) * (is_read ? 0.5 : 1);
+        if (send.is_send(Function::Atomic))
+            return repeats * (offset.lanes.is_uniform() ? 8 : 3 * width);
+        if (base.lanes.is_uniform() && offset.lanes.is_uniform())
+            return is_private ? contiguous : repeats * count * 0.5;
+
+        const bool is_exact = base.lanes.is_uniform() && offset.lanes.is_constant();
+        const int64_t step = offset.lanes.step && base.lanes.step
+                                 ? std::abs(int64_t(*offset.lanes.step) + *base.lanes.step)
+                                 : INT32_MAX;
+        const double testing = is_exact ? 0 : repeats * (2 + vectors(Type::D));
+        if (step <= bytes(type) && !is_private)
+            return contiguous + testing;
+        const double block = 16.0 / bytes(type);
+        if (count >= block && width >= block)
+            return repeats * count * (0.4 * width / block + 0.4 * std::log2(block) * vectors(type));
+        if (step <= 4 * bytes(type) && (is_read || step == count * bytes(type)) && !is_private)
+            return 3 * contiguous + testing;
+        if (offset.rows == Stride::constant(int32_t(bytes(type))) && layout_.rows >= block &&
+            width >= block && count == 1)
+            return repeats * (0.8 * width / block + vectors(type));
+        // Far-apart lanes each need a cache line, and many of them compete for one set.
+        const double conflicts = offset.lanes.is_linear() && step >= 64 ? 0.5 + 0.03 * layout_.lanes() : 0;
+        return repeats * width * (count * (is_read ? 1.1 : 1.6) + conflicts);
+    }
+
+    // The most vectors alive at once, of those that a loop itself computes.
+    double register_pressure(Position loop) const
+    {
+        const Range body = structure_.body(loop);
+        std::vector<double> changes(body.end - body.begin + 1);
+        for (Position at = body.begin; at < body.end; at++)
+            for (const Operand &result : code_[at].dst) {
+                const Shape shape = shapes_.of(result);
+                const Range reads = structure_.reads(result.reg());
+                if (shape.lanes.is_linear() || structure_.loop(at) != loop || reads.end <= at)
+                    continue;
+                const double size = rows(shape) * vectors(result.type);
+                const bool leaves = reads.end > body.end;
+                changes[leaves ? 0 : at - body.begin] += size;
+                changes[std::min(reads.end - 1, body.end) - body.begin] -= size;
+            }
+        double live = 0, most = 0;
+        for (const double change : changes)
+            most = std::max(most, live += change);
+        return most + (loop != top_level && shapes_.diverges(loop) ? mask_vectors() : 0);
+    }
+
+    const std::vector<Instruction> &code_;
+    const Structure &structure_;
+    const Layout &layout_;
+    const Machine &machine_;
+    const Shapes shapes_;
+    std::vector<Path> paths_;
+    double code_size_ = 0;
+};
+
+} // namespace
+
+Cost estimate_cost(const Program &program, const Structure &structure, const Layout &layout,
+                   const Machine &machine)
+{
+    return Model(program, structure, layout, machine).run();
+}
+
+} // namespace gensw::passes

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gensw::passes {
+
+// What choosing a layout and generating code need to know of a CPU.
+struct Machine {
+    uint32_t vector_bytes = 16;
+    uint32_t vector_registers = 16;
+    bool has_gathers = false; // and masked loads and stores, of 32 and 64 bits
+    bool has_mask_registers = false;
+    bool converts_half = false;
+
+    uint32_t native_width() const { return vector_bytes / 4; }
+};
+
+} // namespace gensw::passes

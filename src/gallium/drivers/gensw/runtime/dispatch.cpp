@@ -1,0 +1,80 @@
+#include "runtime/dispatch.hpp"
+
+#include "runtime/scratch.hpp"
+#include "util/float_mode.hpp"
+#include "util/thread_pool.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace gensw::runtime {
+namespace {
+
+// Less than this is not worth another core's attention.
+constexpr double shortest_piece_cycles = 8000;
+constexpr uint64_t largest_block = 4096, blocks_per_thread = 64;
+// Tiles with rows share data along both axes, so their blocks stay near square.
+constexpr uint64_t widest_block_of_rows = 64;
+
+uint64_t volume(const eu::Size3 &size)
+{
+    return uint64_t(size[0]) * size[1] * size[2];
+}
+
+// A box of whole tiles: large enough to hide the loop over blocks, and small enough to share out evenly.
+eu::Size3 choose_block(const passes::Layout &layout, const eu::Size3 &range)
+{
+    uint64_t tiles =
+        std::min(volume(range) / (thread_count() * blocks_per_thread), largest_block) / layout.lanes();
+    eu::Size3 block{};
+    const auto fill = [&](uint32_t axis, uint64_t step, uint64_t limit) {
+        const uint64_t count = std::max<uint64_t>(
+            1, std::min(tiles, (std::min<uint64_t>(range[axis], limit) + step - 1) / step));
+        block[axis] = uint32_t(count * step);
+        tiles /= count;
+    };
+    fill(layout.lane_axis, layout.width, layout.rows > 1 ? widest_block_of_rows : largest_block);
+    fill(layout.row_axis, layout.rows, largest_block);
+    fill(3 - layout.lane_axis - layout.row_axis, 1, largest_block);
+    return block;
+}
+
+jit::Arguments make_arguments(const Plan &plan, const eu::Launch &launch)
+{
+    jit::Arguments arguments{launch.input.data(),    launch.buffers.data(), launch.constants.data(),
+                             launch.textures.data(), launch.images.data(),  launch.work_dim,
+                             launch.group_size,      launch.group_count,    launch.group_size,
+                             launch.group_count};
+    if (!plan.is_flat)
+        return arguments;
+    for (unsigned axis = 0; axis < 3; axis++)
+        arguments.range[axis] = launch.group_size[axis] * launch.group_count[axis];
+    arguments.block_size = choose_block(plan.layout, arguments.range);
+    for (unsigned axis = 0; axis < 3; axis++)
+        arguments.block_count[axis] = (arguments.range[axis] - 1) / arguments.block_size[axis] + 1;
+    return arguments;
+}
+
+} // namespace
+
+uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::Launch &launch)
+{
+    const Plan &plan = variant.plan;
+    const jit::Arguments arguments = make_arguments(plan, launch);
+    const ScratchMemory scratch(plan.local_offset + workload.local_bytes + launch.argument_local_bytes,
+                                thread_count());
+    const double block_cycles = plan.cycles_per_item * double(volume(arguments.block_size));
+    const uint64_t grain = workload.has_loops ? 1 : uint64_t(shortest_piece_cycles / block_cycles);
+
+    std::atomic<uint64_t> restarts{0};
+    share_work(volume(arguments.block_count), grain, [&](Share &share) {
+        const DefaultFloatMode float_mode;
+        uint64_t own_restarts = 0;
+        for (uint64_t begin = 0, end = 0; share.next(begin, end);)
+            own_restarts += variant.code->run(arguments, scratch.for_thread(share.thread()), begin, end);
+        restarts += own_restarts;
+    });
+    return restarts;
+}
+
+} // namespace gensw::runtime

@@ -1,0 +1,56 @@
+#include "runtime/kernel.hpp"
+
+#include "runtime/cpu_kernel.hpp"
+#include "tgsi/import.hpp"
+#include "tgsi/text.hpp"
+#include "util/debug.hpp"
+#include "util/error.hpp"
+#include "util/float_mode.hpp"
+
+namespace gensw::runtime {
+namespace {
+
+// Compiling folds constants, so it needs the default float mode as much as running does.
+template <class Action>
+auto on_behalf_of(std::string_view kernel, Action action)
+{
+    const DefaultFloatMode float_mode;
+    try {
+        return action();
+    } catch (const Error &error) {
+        throw Error("kernel {}: {}", kernel, error.what());
+    }
+}
+
+} // namespace
+
+struct Kernel::State {
+    explicit State(const tgsi::Shader &shader)
+        : imported(tgsi::import(shader)), on_cpu(imported, digest("shader", {tgsi::serialize(shader)}))
+    {
+    }
+
+    const eu::Program imported;
+    CpuKernel on_cpu;
+};
+
+Kernel::Kernel(const tgsi::Shader &shader)
+{
+    if (debugging(Debug::Tgsi))
+        dump_stage("TGSI", shader.name, tgsi::print(shader));
+    state_ = on_behalf_of(shader.name, [&] { return std::make_unique<State>(shader); });
+}
+
+Kernel::~Kernel() = default;
+
+const eu::Program &Kernel::program() const
+{
+    return state_->imported;
+}
+
+void Kernel::launch(const eu::Launch &launch)
+{
+    on_behalf_of(program().name, [&] { state_->on_cpu.launch(launch); });
+}
+
+} // namespace gensw::runtime

@@ -1,0 +1,121 @@
+#include "runtime/variant.hpp"
+
+#include "eu/text.hpp"
+#include "passes/choose_layout.hpp"
+#include "passes/explain.hpp"
+#include "passes/pipeline.hpp"
+#include "passes/segments.hpp"
+#include "util/debug.hpp"
+#include "util/error.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+namespace gensw::runtime {
+namespace {
+
+std::string_view forced_lanes()
+{
+    const char *setting = std::getenv("GENSW_LANES");
+    return setting ? setting : "";
+}
+
+// GENSW_LANES=WIDTHxROWS, cut down to what fits.
+void force_lanes(passes::Layout &layout, const eu::Size3 &extent)
+{
+    using passes::Layout;
+    unsigned width = 0, rows = 1;
+    if (std::sscanf(forced_lanes().data(), "%3ux%2u", &width, &rows) < 1 || !std::has_single_bit(width) ||
+        width > Layout::max_width || rows < 1 || rows > Layout::max_rows)
+        throw Error("GENSW_LANES is '{}', but must be WIDTH or WIDTHxROWS: a power of two up to {}, and up "
+                    "to {} rows",
+                    forced_lanes(), Layout::max_width, Layout::max_rows);
+    layout.width = std::min(width, std::bit_ceil(extent[layout.lane_axis]));
+    layout.rows = layout.width == 1 ? 1 : std::min(rows, extent[layout.row_axis]);
+    layout.speculates = true;
+}
+
+bool shows_stages()
+{
+    return std::ranges::any_of(std::array{Debug::Eu, Debug::Passes, Debug::Llvm, Debug::Asm, Debug::Perf},
+                               debugging);
+}
+
+template <class T>
+std::span<const std::byte> bytes_of(const T &object)
+{
+    return std::as_bytes(std::span(&object, 1));
+}
+
+Digest name_variant(const Digest &content, const VariantKey &key)
+{
+    const jit::Target &target = jit::host_target();
+    const std::string host = fmt::format("{} {} {}", target.cpu, target.features, forced_lanes());
+    const passes::Specialisation &facts = key.facts;
+    return digest("machine code",
+                  {bytes_of(content), std::as_bytes(std::span(host)), bytes_of(key.extent),
+                   bytes_of(key.effort), bytes_of(facts.group_size), std::as_bytes(std::span(facts.pointers)),
+                   std::as_bytes(std::span(facts.known_words))});
+}
+
+// The object file, then the plan.
+std::vector<std::byte> compile(const eu::Program &prepared, const VariantKey &key)
+{
+    const Lowered lowered(prepared, key);
+    std::string llvm, assembly;
+    std::vector<std::byte> entry =
+        jit::compile(lowered.source(),
+                     {debugging(Debug::Llvm) ? &llvm : nullptr, debugging(Debug::Asm) ? &assembly : nullptr});
+    if (debugging(Debug::Llvm))
+        dump_stage("LLVM IR", prepared.name, llvm);
+    if (debugging(Debug::Asm))
+        dump_stage("assembly", prepared.name, assembly);
+    const auto plan = bytes_of(lowered.plan);
+    entry.insert(entry.end(), plan.begin(), plan.end());
+    return entry;
+}
+
+} // namespace
+
+Lowered::Lowered(const eu::Program &prepared, const VariantKey &key) : program(prepared), facts(key.facts)
+{
+    const passes::Machine &machine = jit::host_target().machine;
+    if (!passes::cooperates(program) && facts.group_size[0] % machine.native_width() != 0)
+        passes::flatten_groups(program);
+    passes::optimise(program, facts);
+    plan.is_flat = passes::is_flat(program) && !passes::cooperates(prepared);
+    if (plan.is_flat)
+        facts.group_size = {};
+
+    const eu::Size3 extent = plan.is_flat ? key.extent : facts.group_size;
+    const std::vector<passes::RankedLayout> ranking =
+        passes::rank_layouts(program, extent, machine, key.effort != Effort::Quick);
+    plan.layout = ranking[0].layout;
+    plan.cycles_per_item = ranking[0].cycles_per_item;
+    if (!forced_lanes().empty())
+        force_lanes(plan.layout, extent);
+    plan.layout.speculates &= key.effort != Effort::Cautious;
+    if (debugging(Debug::Perf))
+        dump_stage("speed", program.name, passes::explain_speed(program, plan.layout, ranking));
+
+    passes::fit_to_layout(program, plan.layout);
+    plan.local_offset = source().scratch().local_offset;
+    if (debugging(Debug::Eu))
+        dump_stage("EU code", program.name, eu::print(program));
+}
+
+Variant::Variant(const eu::Program &prepared, const Digest &content, const VariantKey &key)
+{
+    const Digest name = name_variant(content, key);
+    std::optional<std::vector<std::byte>> entry = shows_stages() ? std::nullopt : cache_load(name);
+    if (!entry) {
+        entry = compile(prepared, key);
+        cache_store(name, *entry);
+    }
+    const size_t object_size = entry->size() - sizeof plan;
+    std::memcpy(&plan, entry->data() + object_size, sizeof plan);
+    code = std::make_unique<jit::Code>(std::span(*entry).first(object_size));
+}
+
+} // namespace gensw::runtime
