@@ -2,6 +2,7 @@
 
 #include "util/error.hpp"
 
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Host.h>
 
