@@ -8,9 +8,6 @@
 
 #include "nir_serialize.h"
 
-#include <algorithm>
-#include <memory>
-
 namespace gensw::nir {
 namespace {
 
@@ -35,15 +32,6 @@ std::string kernel_name(nir_shader *shader)
     if (name.starts_with(wrapper_prefix))
         name.remove_prefix(wrapper_prefix.size());
     return std::string(name);
-}
-
-std::vector<uint32_t> source_lines(const tgsi::Code &code)
-{
-    std::vector<uint32_t> lines;
-    if (std::ranges::any_of(code.instructions, &tgsi::Instruction::line))
-        for (const tgsi::Instruction &instruction : code.instructions)
-            lines.push_back(instruction.line);
-    return lines;
 }
 
 } // namespace

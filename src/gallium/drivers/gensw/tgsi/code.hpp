@@ -91,6 +91,9 @@ Code decode(std::span<const tgsi_token> tokens);
 // Throws an Error if the code has more of something than tokens can count.
 std::vector<tgsi_token> encode(const Code &code);
 
+// As Shader::lines has them.
+std::vector<uint32_t> source_lines(const Code &code);
+
 // A whole register.
 inline Operand reg(tgsi_file_type file, int32_t index)
 {

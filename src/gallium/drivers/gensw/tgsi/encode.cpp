@@ -7,6 +7,7 @@
 #include "tgsi/tgsi_info.h"
 #include "tgsi/tgsi_parse.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace gensw::tgsi {
@@ -133,6 +134,15 @@ std::vector<tgsi_token> encode(const Code &code)
     append(code.instructions, tgsi_build_full_instruction);
     tokens[0] = std::bit_cast<tgsi_token>(header);
     return tokens;
+}
+
+std::vector<uint32_t> source_lines(const Code &code)
+{
+    std::vector<uint32_t> lines;
+    if (std::ranges::any_of(code.instructions, &Instruction::line))
+        for (const Instruction &instruction : code.instructions)
+            lines.push_back(instruction.line);
+    return lines;
 }
 
 bool accesses_memory(tgsi_opcode opcode)

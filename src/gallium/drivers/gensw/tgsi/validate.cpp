@@ -130,8 +130,7 @@ void Validator::check(const Immediate &)
 
 void Validator::check(const Instruction &instruction, size_t position)
 {
-    if (!is_supported(instruction.opcode))
-        throw Error("the opcode {} is not supported", name(instruction.opcode));
+    check_supported(instruction.opcode);
     if (has_ended_ && open_.empty() && instruction.opcode != TGSI_OPCODE_BGNSUB)
         throw Error("only subroutines may follow END");
     check_operands(instruction);
@@ -305,6 +304,12 @@ void Validator::close(tgsi_opcode opcode, std::initializer_list<tgsi_opcode> ope
 bool Validator::is_open(tgsi_opcode opener) const
 {
     return std::ranges::find(open_, opener, &Opener::opcode) != open_.end();
+}
+
+void check_supported(tgsi_opcode opcode)
+{
+    if (!is_supported(opcode))
+        throw Error("the opcode {} is not supported", name(opcode));
 }
 
 void validate(const Code &code)

@@ -47,6 +47,9 @@ private:
     bool has_ended_ = false;
 };
 
+// The first of the validator's checks, for a parser that knows the operands of no other opcode.
+void check_supported(tgsi_opcode opcode);
+
 // Throws an Error that names the instruction by its number.
 void validate(const Code &code);
 
