@@ -1,4 +1,6 @@
 subdir('support')
+subdir('eu')
+subdir('runtime')
 subdir('tools')
 subdir('examples')
 subdir('images')
