@@ -4,6 +4,7 @@
 #include "eu/text.hpp"
 #include "runtime/cpu_kernel.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <span>

@@ -72,8 +72,9 @@ Code::Code(std::span<const std::byte> object) : memory_(std::make_unique<Memory>
     linker.resolveRelocations();
     if (linker.hasError() || memory_->finalizeMemory(nullptr))
         throw Error("its machine code cannot be made executable. {}", linker.getErrorString().str());
-    // The kernel is the only symbol that the object defines.
-    entry_ = reinterpret_cast<decltype(entry_)>(linker.getSymbolTable().begin()->second.getAddress());
+    for (const auto &[name, symbol] : linker.getSymbolTable())
+        if (symbol.getFlags().isExported())
+            entry_ = reinterpret_cast<decltype(entry_)>(symbol.getAddress());
 }
 
 Code::~Code() = default;

@@ -37,7 +37,8 @@ void canonicalise(Instruction &instruction)
 {
     std::vector<Operand> &src = instruction.src;
     Type result = instruction.dst[0].type;
-    if (is_integer(result) && (instruction.op == Opcode::Mov || ignores_sign(instruction)))
+    if (is_integer(result) &&
+        (instruction.op == Opcode::Mov ? is_integer(src[0].type) : ignores_sign(instruction)))
         result = raw_type(result);
     if (instruction.op == Opcode::Asr)
         src[0].type = result = eu::integer_type(bits(result), true);
