@@ -1,5 +1,6 @@
 #include "jit/jit.hpp"
 
+#include "jit/announce.hpp"
 #include "util/error.hpp"
 
 #include <llvm/ExecutionEngine/RTDyldMemoryManager.h>
@@ -18,6 +19,8 @@ public:
         if (start_)
             munmap(start_, size_);
     }
+
+    void keep_mapped() { start_ = nullptr; }
 
     bool needsToReserveAllocationSpace() override { return true; }
 
@@ -68,13 +71,15 @@ Code::Code(std::span<const std::byte> object) : memory_(std::make_unique<Memory>
         throw Error("its machine code is damaged: {}", llvm::toString(file.takeError()));
 
     llvm::RuntimeDyld linker(*memory_, *memory_);
-    linker.loadObject(**file);
+    const auto loaded = linker.loadObject(**file);
     linker.resolveRelocations();
     if (linker.hasError() || memory_->finalizeMemory(nullptr))
         throw Error("its machine code cannot be made executable. {}", linker.getErrorString().str());
     for (const auto &[name, symbol] : linker.getSymbolTable())
         if (symbol.getFlags().isExported())
             entry_ = reinterpret_cast<decltype(entry_)>(symbol.getAddress());
+    if (announce(**file, *loaded, reinterpret_cast<uint64_t>(entry_)))
+        memory_->keep_mapped();
 }
 
 Code::~Code() = default;

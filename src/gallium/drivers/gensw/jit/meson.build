@@ -3,6 +3,7 @@ dep_jit = declare_dependency(
     'jit',
     files(
       'access.cpp',
+      'announce.cpp',
       'arithmetic.cpp',
       'atomics.cpp',
       'backend.cpp',

@@ -2,6 +2,7 @@
 
 #include "nir/translate.hpp"
 #include "pipe/layer_link.hpp"
+#include "trace/markers.hpp"
 #include "util/cache.hpp"
 #include "util/debug.hpp"
 #include "util/error.hpp"
@@ -30,8 +31,11 @@ std::string_view bytes_of(const pipe_compute_state &state)
 // A warm start skips NIR altogether.
 tgsi::Shader translate_cached(std::span<const std::byte> blob)
 {
+    const trace::Task task("NIR to TGSI");
     const Digest name = digest("nir-to-tgsi", {blob});
-    if (const auto stored = debugging(Debug::Nir) ? std::nullopt : cache_load(name))
+    const auto stored = debugging(Debug::Nir) ? std::nullopt : cache_load(name);
+    task.note("cache_hit", stored.has_value());
+    if (stored)
         return tgsi::deserialize(*stored);
     tgsi::Shader shader = nir::translate(blob);
     cache_store(name, tgsi::serialize(shader));

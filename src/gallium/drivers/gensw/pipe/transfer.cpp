@@ -1,5 +1,6 @@
 // Maps, uploads, copies and fills.
 #include "pipe/context.hpp"
+#include "trace/markers.hpp"
 #include "util/thread_pool.hpp"
 
 #include "util/u_inlines.h"
@@ -33,8 +34,11 @@ Rows<Byte> rows_of(const Resource &resource, size_t x, size_t y, size_t z)
 // Calls action(row, offset, bytes) on pieces that cover `box`, from several threads if it is large. A piece
 // is a whole number of units.
 template <class Action>
-void for_each_piece(const pipe_box &box, size_t row_bytes, size_t unit, const Action &action)
+void for_each_piece(const char *purpose, const pipe_box &box, size_t row_bytes, size_t unit,
+                    const Action &action)
 {
+    const trace::Task task(purpose);
+    task.note("bytes", row_bytes * box.height * box.depth);
     const size_t row_units = row_bytes / unit;
     parallel_for(row_units * box.height * box.depth, bytes_per_thread / unit, [&](size_t begin, size_t end) {
         while (begin < end) {
@@ -47,7 +51,7 @@ void for_each_piece(const pipe_box &box, size_t row_bytes, size_t unit, const Ac
 
 void copy_box(Rows<std::byte> target, Rows<const std::byte> source, const pipe_box &box, size_t element_bytes)
 {
-    for_each_piece(box, box.width * element_bytes, 1, [&](size_t row, size_t offset, size_t bytes) {
+    for_each_piece("copy", box, box.width * element_bytes, 1, [&](size_t row, size_t offset, size_t bytes) {
         std::memcpy(target.at(row, box) + offset, source.at(row, box) + offset, bytes);
     });
 }
@@ -71,7 +75,7 @@ void fill_box(const Resource &resource, const pipe_box &box, const void *value, 
     const bool is_one_byte = std::equal(pattern.begin() + 1, pattern.end(), pattern.begin());
     const auto target = rows_of(resource, box.x, box.y, box.z);
     const size_t row_bytes = size_t(box.width) * resource.pitch[0];
-    for_each_piece(box, row_bytes, value_bytes, [&](size_t row, size_t offset, size_t bytes) {
+    for_each_piece("fill", box, row_bytes, value_bytes, [&](size_t row, size_t offset, size_t bytes) {
         if (is_one_byte)
             std::memset(target.at(row, box) + offset, int(pattern[0]), bytes);
         else
@@ -87,6 +91,7 @@ pipe_box range_box(unsigned offset, unsigned size)
 void *map(pipe_context *, pipe_resource *pipe, unsigned, unsigned usage, const pipe_box *box,
           pipe_transfer **transfer)
 {
+    const trace::Task task("map");
     const Resource &resource = resource_of(pipe);
     *transfer = new pipe_transfer{.usage = pipe_map_flags(usage),
                                   .box = *box,

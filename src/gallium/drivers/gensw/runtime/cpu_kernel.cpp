@@ -19,6 +19,7 @@ constexpr double worthwhile_cycles = 1e5, worthwhile_seconds = 2e-3;
 CpuKernel::CpuKernel(eu::Program imported, const Digest &content)
     : program_(std::move(imported)), content_(content)
 {
+    const trace::Task task("prepare EU code");
     passes::prepare(program_);
     is_flat_ = passes::is_flat(program_);
     cooperates_ = passes::cooperates(program_);
@@ -47,9 +48,10 @@ void CpuKernel::set_key(const eu::Launch &launch, double items)
     }
 }
 
-std::shared_ptr<const Variant> CpuKernel::find_or_compile()
+std::shared_ptr<const Variant> CpuKernel::find_or_compile(const trace::Launch &markers)
 {
     auto found = std::ranges::find(entries_, key_, &Entry::key);
+    markers.note("cache_hit", found != entries_.end());
     if (found == entries_.end()) {
         Entry entry{key_, std::make_shared<Variant>(program_, content_, key_)};
         entries_.resize(std::min(entries_.size(), most_variants - 1));
@@ -59,7 +61,7 @@ std::shared_ptr<const Variant> CpuKernel::find_or_compile()
     return entries_[0].variant;
 }
 
-void CpuKernel::launch(const eu::Launch &launch)
+void CpuKernel::launch(const eu::Launch &launch, const trace::Launch &markers)
 {
     double items = 1;
     for (unsigned axis = 0; axis < 3; axis++)
@@ -69,12 +71,13 @@ void CpuKernel::launch(const eu::Launch &launch)
 
     std::unique_lock lock(mutex_);
     set_key(launch, items);
-    const std::shared_ptr<const Variant> variant = find_or_compile();
+    const std::shared_ptr<const Variant> variant = find_or_compile(markers);
     const bool is_quick = key_.effort == Effort::Quick;
     lock.unlock();
+    markers.note("simd_width", variant->plan.layout.width);
 
     const auto start = std::chrono::steady_clock::now();
-    const uint64_t restarts = dispatch(*variant, workload_, launch);
+    const uint64_t restarts = dispatch(*variant, workload_, launch, markers);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
     lock.lock();

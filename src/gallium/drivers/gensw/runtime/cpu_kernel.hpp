@@ -12,7 +12,7 @@ public:
     // `content` names the program in the disk cache.
     CpuKernel(eu::Program imported, const Digest &content);
 
-    void launch(const eu::Launch &launch);
+    void launch(const eu::Launch &launch, const trace::Launch &markers);
 
 private:
     struct Entry {
@@ -22,7 +22,7 @@ private:
 
     // Both need the lock.
     void set_key(const eu::Launch &launch, double items);
-    std::shared_ptr<const Variant> find_or_compile();
+    std::shared_ptr<const Variant> find_or_compile(const trace::Launch &markers);
 
     eu::Program program_;
     Digest content_;

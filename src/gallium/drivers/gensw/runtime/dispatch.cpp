@@ -57,7 +57,8 @@ jit::Arguments make_arguments(const Plan &plan, const eu::Launch &launch)
 
 } // namespace
 
-uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::Launch &launch)
+uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::Launch &launch,
+                  const trace::Launch &markers)
 {
     const Plan &plan = variant.plan;
     const jit::Arguments arguments = make_arguments(plan, launch);
@@ -68,6 +69,7 @@ uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::La
 
     std::atomic<uint64_t> restarts{0};
     share_work(volume(arguments.block_count), grain, [&](Share &share) {
+        const auto task = markers.share(share.thread());
         const DefaultFloatMode float_mode;
         uint64_t own_restarts = 0;
         for (uint64_t begin = 0, end = 0; share.next(begin, end);)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/variant.hpp"
+#include "trace/launch.hpp"
 
 namespace gensw::runtime {
 
@@ -11,6 +12,7 @@ struct Workload {
 };
 
 // Runs the whole launch on the thread pool. Returns how many tiles gave up their assumptions.
-uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::Launch &launch);
+uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::Launch &launch,
+                  const trace::Launch &markers);
 
 } // namespace gensw::runtime

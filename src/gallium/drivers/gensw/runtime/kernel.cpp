@@ -22,16 +22,33 @@ auto on_behalf_of(std::string_view kernel, Action action)
     }
 }
 
+eu::Program import_shader(const tgsi::Shader &shader)
+{
+    const trace::Task task("TGSI to EU code");
+    return tgsi::import(shader);
+}
+
+void note_sizes(const trace::Launch &markers, const eu::Launch &launch)
+{
+    eu::Size3 range{};
+    for (unsigned axis = 0; axis < 3; axis++)
+        range[axis] = launch.group_size[axis] * launch.group_count[axis];
+    markers.note("work_dim", launch.work_dim);
+    markers.note("global_size", range);
+    markers.note("local_size", launch.group_size);
+}
+
 } // namespace
 
 struct Kernel::State {
     explicit State(const tgsi::Shader &shader)
-        : imported(tgsi::import(shader)), on_cpu(imported, digest("shader", {tgsi::serialize(shader)}))
+        : imported(import_shader(shader)), on_cpu(imported, digest("shader", {tgsi::serialize(shader)}))
     {
     }
 
     const eu::Program imported;
     CpuKernel on_cpu;
+    const trace::Group launches{imported.name};
 };
 
 Kernel::Kernel(const tgsi::Shader &shader)
@@ -50,7 +67,9 @@ const eu::Program &Kernel::program() const
 
 void Kernel::launch(const eu::Launch &launch)
 {
-    on_behalf_of(program().name, [&] { state_->on_cpu.launch(launch); });
+    const trace::Launch markers(program().name, state_->launches);
+    note_sizes(markers, launch);
+    on_behalf_of(program().name, [&] { state_->on_cpu.launch(launch, markers); });
 }
 
 } // namespace gensw::runtime

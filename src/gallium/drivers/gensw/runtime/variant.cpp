@@ -5,6 +5,7 @@
 #include "passes/explain.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/segments.hpp"
+#include "trace/markers.hpp"
 #include "util/debug.hpp"
 #include "util/error.hpp"
 
@@ -63,6 +64,7 @@ Digest name_variant(const Digest &content, const VariantKey &key)
 std::vector<std::byte> compile(const eu::Program &prepared, const VariantKey &key)
 {
     const Lowered lowered(prepared, key);
+    const trace::Task task("LLVM");
     std::string llvm, assembly;
     std::vector<std::byte> entry =
         jit::compile(lowered.source(),
@@ -80,6 +82,7 @@ std::vector<std::byte> compile(const eu::Program &prepared, const VariantKey &ke
 
 Lowered::Lowered(const eu::Program &prepared, const VariantKey &key) : program(prepared), facts(key.facts)
 {
+    const trace::Task task("optimise EU code");
     const passes::Machine &machine = jit::host_target().machine;
     if (!passes::cooperates(program) && facts.group_size[0] % machine.native_width() != 0)
         passes::flatten_groups(program);
@@ -107,8 +110,12 @@ Lowered::Lowered(const eu::Program &prepared, const VariantKey &key) : program(p
 
 Variant::Variant(const eu::Program &prepared, const Digest &content, const VariantKey &key)
 {
+    const trace::Task task("compile variant");
+    task.note("kernel", prepared.name);
     const Digest name = name_variant(content, key);
     std::optional<std::vector<std::byte>> entry = shows_stages() ? std::nullopt : cache_load(name);
+    task.note("cache_hit", entry.has_value());
+    trace::count(entry ? "variants loaded" : "variants compiled");
     if (!entry) {
         entry = compile(prepared, key);
         cache_store(name, *entry);

@@ -24,6 +24,8 @@ constexpr debug_named_value flags[] = {
     {"asm", bit(Debug::Asm), "print the host's assembly"},
     {"perf", bit(Debug::Perf), "say why a kernel got its lanes, a gather or private memory"},
     {"nocache", bit(Debug::NoCache), "neither read nor write the disk cache"},
+    {"perfmap", bit(Debug::PerfMap), "name kernels for perf, in /tmp/perf-PID.map"},
+    {"gdb", bit(Debug::Gdb), "name kernels for gdb"},
     {},
 };
 

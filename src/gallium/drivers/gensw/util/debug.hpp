@@ -5,7 +5,7 @@
 
 namespace gensw {
 
-enum class Debug { Nir, Tgsi, Eu, Passes, Gen, Llvm, Asm, Perf, NoCache };
+enum class Debug { Nir, Tgsi, Eu, Passes, Gen, Llvm, Asm, Perf, NoCache, PerfMap, Gdb };
 
 bool debugging(Debug flag);
 
