@@ -1,5 +1,7 @@
 subdir('support')
+subdir('util')
 subdir('eu')
+subdir('passes')
 subdir('runtime')
 subdir('tools')
 subdir('examples')

@@ -84,7 +84,7 @@ TEST(simplify_shares_nothing_out_of_a_branch)
 
 TEST(simplify_removes_decided_branches)
 {
-    check_pass(clean_up, kernel(R"(
+    check_pass(tidied(clean_up), kernel(R"(
         cmp.l f2 -1:D 1:D
         (+f2) if
           not g3:UD g0:UD
@@ -92,7 +92,7 @@ TEST(simplify_removes_decided_branches)
         else
           mov g9:UD g1:UD
         endif)"),
-               kernel("not g3:UD g0:UD\nmov g9:UD g3:UD"));
+               kernel("not g9:UD g0:UD"));
 }
 
 TEST(dead_code_takes_cycles_and_empty_branches_but_no_loop)

@@ -170,6 +170,8 @@ private:
                 return table_.alu(Opcode::Shl, a_, count(std::countr_zero(b_.value)));
             return b_.is_immediate(-1) ? table_.alu(Opcode::Neg, a_) : joined_immediates();
         case Opcode::And:
+            if (b_.is_immediate(0))
+                return b_;
             if (a_ == b_ || (b_.is_immediate() && !(possible_bits(a_) & ~b_.value)))
                 return a_;
             return joined_immediates();
