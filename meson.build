@@ -32,6 +32,7 @@ subdir('external/ittnotify')
 subdir('external/mesa')
 subdir('src/gallium/drivers/gensw')
 subdir('src/gallium/frontends/clover-compat')
+subdir('src/gallium/targets/pipe-loader')
 subdir('src/gallium/tools')
 
 subdir('examples')

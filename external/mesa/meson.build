@@ -105,7 +105,7 @@ nir_sources = files(
 )
 foreach name : [
   'builder', 'clone', 'control_flow', 'deref', 'divergence_analysis', 'dominance', 'from_ssa', 'instr_set',
-  'liveness', 'loop_analyze', 'lower_alu_width',
+  'liveness', 'loop_analyze', 'lower_alu_width', 'lower_double_ops', 'lower_int64',
   'lower_load_const_to_scalar', 'lower_phis_to_scalar', 'lower_regs_to_ssa', 'metadata', 'opt_constant_folding',
   'opt_copy_propagate', 'opt_cse', 'opt_dce', 'opt_dead_cf', 'opt_peephole_select', 'opt_remove_phis',
   'opt_trivial_continues', 'opt_undef', 'phi_builder', 'print', 'range_analysis', 'repair_ssa', 'search',

@@ -17,7 +17,7 @@ Sampler find_sampler(const Program &program, size_t number, std::span<const Samp
 {
     const size_t inline_count = program.inline_samplers.size();
     if (number >= inline_count + bound.size())
-        throw Error("kernel {} uses sampler {}, which is not bound", program.name, number - inline_count);
+        throw Error("sampler {} is not bound", number - inline_count);
     return number < inline_count ? program.inline_samplers[number] : bound[number - inline_count];
 }
 
@@ -37,8 +37,7 @@ ImageBinding bind_image(const Program &program, const Message &message, const Im
     const ImageKind kind = message.binding < slots.size() ? slots[message.binding] : ImageKind{};
     const auto format = texel_format(kind.format);
     if (!format)
-        throw Error("kernel {} uses {} {}, {}", program.name, space_names[unsigned(message.space)],
-                    message.binding, kind.format ? "whose format is not supported" : "which is not bound");
+        throw Error("{} {} {}", space_names[unsigned(message.space)], message.binding, kind.format ? "has a format that is not supported" : "is not bound");
     const bool samples = message.function == Function::Sample;
     return {unsigned(message.binding + (is_texture ? 0 : kinds.textures.size())), kind, *format,
             samples ? find_sampler(program, message.sampler, kinds.samplers) : Sampler{}};

@@ -24,7 +24,7 @@ struct ImageBinding {
     Sampler sampler; // of a Sample
 };
 
-// Throws an Error that names the kernel if either is not bound, or if the format is not supported.
+// Throws an Error if either is not bound, or if the format is not supported.
 ImageBinding bind_image(const Program &program, const Message &message, const ImageKinds &kinds);
 
 } // namespace gensw::eu
