@@ -8,6 +8,7 @@
 #include "util/error.hpp"
 
 #include "frontend/sw_winsys.h"
+#include "util/u_debug.h"
 
 #include <cstdlib>
 
@@ -23,10 +24,12 @@ void check_version(const LoadedObject &client)
                     client.path(), version);
 }
 
+// Mesa's software OpenGL fails on a GALLIUM_DRIVER that it does not know, hence the second way.
 bool is_selected()
 {
     const char *driver = std::getenv("GALLIUM_DRIVER");
-    return driver && driver == std::string_view("gensw");
+    return driver && *driver ? driver == std::string_view("gensw")
+                             : debug_get_bool_option("GENSW_OPENCL", false);
 }
 
 pipe_screen *create_screen(sw_winsys *, const pipe_screen_config *config, bool for_vulkan)

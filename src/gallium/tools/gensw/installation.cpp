@@ -1,5 +1,7 @@
 #include "installation.hpp"
 
+#include "util/u_debug.h"
+
 #include <filesystem>
 
 namespace gensw::cli {
@@ -26,7 +28,9 @@ Environment driver_environment()
     if (const char *others = std::getenv("GALLIUM_PIPE_SEARCH_DIR"))
         search_path += std::string(":") + others;
 
-    Environment environment{{"GALLIUM_DRIVER", "gensw"}, {"GALLIUM_PIPE_SEARCH_DIR", search_path}};
+    Environment environment{{"GALLIUM_PIPE_SEARCH_DIR", search_path}};
+    if (!debug_get_bool_option("GENSW_OPENCL", false) || std::getenv("GALLIUM_DRIVER"))
+        environment["GALLIUM_DRIVER"] = "gensw";
     // Most programs take the first platform, so show them Clover alone.
     if (!std::getenv("OCL_ICD_VENDORS"))
         environment["OCL_ICD_VENDORS"] = "libMesaOpenCL.so.1";

@@ -31,6 +31,13 @@ With the Debian package installed, the value
 .B gensw
 is all that a program needs.
 .TP
+.B GENSW_OPENCL
+The value
+.B 1
+selects gensw while
+.B GALLIUM_DRIVER
+is unset, for programs that also use Mesa's software OpenGL.
+.TP
 .B GENSW_DEBUG
 The value
 .B help

@@ -6,7 +6,7 @@ lib_installation = static_library(
     '-DGENSW_BIN_DIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
     '-DGENSW_MODULE_DIR="@0@"'.format(get_option('prefix') / module_dir),
   ],
-  dependencies : dep_util,
+  dependencies : [dep_util, dep_mesa_util],
 )
 
 # What the subcommands share.
