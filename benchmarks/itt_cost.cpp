@@ -1,6 +1,6 @@
 // What a marker costs, beside writing and flushing a line of text for it. Run it alone, and under gensw
 // trace. Times are this thread's CPU time, the kernel's share included.
-#include "trace/markers.hpp"
+#include "trace/launch.hpp"
 
 #include <ittnotify.h>
 
@@ -12,7 +12,7 @@
 namespace {
 
 constexpr int rounds = 9;
-constexpr int repeats = 50'000;
+constexpr int repeats = 20'000;
 
 double nanoseconds(clockid_t clock)
 {
@@ -57,17 +57,23 @@ int main()
                      "benchmark", "work");
         std::fflush(log);
     };
-    const auto driver_task = [] { const gensw::trace::Task task("work"); };
+    const gensw::trace::Group kernel("kernel");
+    const auto launch = [&] {
+        const gensw::trace::Launch markers("kernel", kernel);
+        for (const char *key : {"work_dim", "global_size", "local_size", "cache_hit", "simd_width"})
+            markers.note(key, 1u);
+        const auto task = markers.share(0);
+    };
 
-    std::vector<double> events, lines, tasks;
+    std::vector<double> events, lines, launches;
     for (int round = 0; round < rounds; ++round) {
         events.push_back(cost_of(begin_and_end) / 2);
         lines.push_back(cost_of(text_line));
-        tasks.push_back(cost_of(driver_task));
+        launches.push_back(cost_of(launch));
     }
     std::printf("%s a collector, medians of %d rounds:\n", gensw::trace::enabled() ? "With" : "Without",
                 rounds);
     std::printf("%8.1f ns  a flushed line of text\n", median(lines));
     std::printf("%8.1f ns  an event, %.3f of a line\n", median(events), median(events) / median(lines));
-    std::printf("%8.1f ns  one of the driver's tasks, with its id\n", median(tasks));
+    std::printf("%8.1f ns  the markers of one launch\n", median(launches));
 }

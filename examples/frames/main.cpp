@@ -82,7 +82,8 @@ public:
         std::vector<cl_uchar> picture(side * side);
         unsigned brightness = 0;
         pass.task("colour", [&] { shade_({queue_, cl::NDRange(picture.size())}, heat_, pixels_); });
-        pass.task("read back", [&] { cl::copy(queue_, pixels_, picture.begin(), picture.end()); });
+        pass.task("read back",
+                  [&] { queue_.enqueueReadBuffer(pixels_, true, 0, picture.size(), picture.data()); });
         pass.task("measure", [&] { brightness = std::accumulate(picture.begin(), picture.end(), 0u); });
         return brightness;
     }

@@ -24,7 +24,14 @@ foreach variable, program : trace_programs
   trace_test_depends += program
 endforeach
 
-test('trace', find_program('python3'), args : files('trace_test.py'), env : trace_test_env, depends : trace_test_depends, timeout : 300)
+test(
+  'trace',
+  find_program('python3'),
+  args : files('trace_test.py'),
+  env : trace_test_env,
+  depends : trace_test_depends,
+  timeout : 300,
+)
 test(
   'spool',
   executable('spool_test', 'spool_test.cpp', dependencies : [dep_cli, dep_trace_reader, dep_unit]),
@@ -33,7 +40,28 @@ test(
   timeout : 300,
 )
 
-# Only with Clang; see src/gallium/docs/tracing.md.
+driver_producer = executable(
+  'driver-producer',
+  'opencl_scenarios.cpp',
+  'timeline_scenarios.cpp',
+  objects : producer.extract_objects('producer.cpp'),
+  dependencies : [dep_ittnotify, dep_trace, dep_unit_opencl],
+  override_options : 'optimization=0',
+)
+driver_trace_env = test_env
+driver_trace_env.set('GENSW', gensw_command.full_path())
+driver_trace_env.set('PRODUCER', driver_producer.full_path())
+driver_trace_env.set('FRAMES', frames_example.full_path())
+test(
+  'driver markers',
+  find_program('python3'),
+  args : files('driver_test.py'),
+  env : driver_trace_env,
+  depends : [test_depends, gensw_command, itt_collector, driver_producer, frames_example],
+  timeout : 300,
+)
+
+# Only with Clang; see src/gallium/docs/itt-collector.md.
 if cpp.get_id() == 'clang'
   fuzzer_args = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
   executable(

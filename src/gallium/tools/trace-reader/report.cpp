@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace gensw::reader {
 namespace {
@@ -51,6 +52,16 @@ std::vector<Siblings> merge_alike(const Summary &summary, std::vector<uint32_t> 
     return merged;
 }
 
+// By time, but with those of one name together.
+void order_for_reading(std::span<Siblings> merged)
+{
+    std::ranges::stable_sort(merged, {}, &Siblings::begin);
+    std::map<std::string, size_t> ranks;
+    for (const Siblings &alike : merged)
+        ranks.try_emplace(alike.row.name, ranks.size());
+    std::ranges::stable_sort(merged, {}, [&](const Siblings &alike) { return ranks.at(alike.row.name); });
+}
+
 void add_rows(const Summary &summary, const std::vector<uint32_t> &places, unsigned depth, size_t top,
               std::vector<GroupRow> &rows)
 {
@@ -58,7 +69,7 @@ void add_rows(const Summary &summary, const std::vector<uint32_t> &places, unsig
     const size_t shown = depth < max_depth && rows.size() < max_rows ? std::min(top, merged.size()) : 0;
     std::ranges::stable_sort(merged, std::greater(),
                              [](const Siblings &alike) { return alike.row.task_time; });
-    std::ranges::stable_sort(merged.begin(), merged.begin() + shown, {}, &Siblings::begin);
+    order_for_reading(std::span(merged).first(shown));
 
     GroupRow rest{depth, "(others)"};
     for (size_t index = 0; index < merged.size(); ++index) {

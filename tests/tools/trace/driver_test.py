@@ -1,0 +1,69 @@
+"""The driver's markers, as `gensw trace` records them."""
+
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+from trace_case import GENSW, PRODUCER, TraceCase
+
+FRAMES = os.environ["FRAMES"]
+
+
+class Driver(TraceCase):
+    def parents(self, group):
+        names = {event["id"]: event["name"] for event in self.find("b")}
+        return sorted(names[parent] for parent in group["args"]["parents"])
+
+    def test_frames_hold_their_launches(self):
+        self.record("env", "GENSW_THREADS=2", "GENSW_DEBUG=nocache", FRAMES)
+        launches = self.find("b", "launch diffuse")
+        self.assertEqual(len(launches), 20 + 20 + 60 + 20)
+        self.assertEqual({tuple(self.parents(launch)) for launch in launches}, {("diffuse", "simulate")})
+        metadata = [launch["args"]["metadata"] for launch in launches]
+        self.assertEqual((metadata[0]["work_dim"], metadata[0]["global_size"]), (2, [1024, 1024, 1]))
+        self.assertEqual([notes["cache_hit"] for notes in metadata[:2]], [0, 1])
+        self.assertGreaterEqual(metadata[0]["simd_width"], 4)
+
+        shares = [event["dur"] for event in self.find("X", "diffuse")]
+        self.assertEqual(self.costs("diffuse")[0][:2], (len(shares), round(sum(shares), 3)))
+        members = [event["dur"] for event in self.find("X")
+                   if event["name"] in {"step", "colour", "read back", "measure", "diffuse", "shade"}]
+        frames = [args for args, _ in self.spans("frame") if args["kind"] == "group"]
+        self.assertAlmostEqual(sum(frame["task_time_us"] for frame in frames), sum(members), places=3)
+        self.assertEqual(self.values("launches")[-1], 124)
+        self.assertLessEqual({"build program", "NIR to TGSI", "TGSI to EU code", "optimise EU code", "LLVM",
+                              "read buffer", "map"}, set(self.durations()))
+
+    def test_a_waiting_launch_costs_the_task_that_enqueued_it(self):
+        self.play("waiting_launch")
+        [launch], [waiting] = self.find("b", "launch twice"), self.find("b", "waiting command")
+        self.assertEqual(launch["args"]["metadata"]["local_size"], [16, 1, 1])
+        self.assertEqual(self.parents(launch), ["twice", "waiting command"])
+        self.assertEqual(self.parents(waiting), ["asker"])
+        self.assertEqual(self.costs("releaser")[0][0], 1)
+        self.assertEqual(self.find("X", "copy")[0]["args"], {"bytes": 48 * 4})
+
+    def test_modelled_runs_follow_each_other(self):
+        self.play("modelled_time")
+        first, second = self.find("X")
+        self.assertEqual((first["dur"], second["dur"]), (1e6, 1e6))
+        self.assertAlmostEqual(second["ts"] - first["ts"], 1e6 + 2, places=3)
+        self.assertEqual(self.values("EU active"), [0.5, 0.5])
+
+    def test_kernels_are_named_for_perf(self):
+        command = [GENSW, "exec", "--", "env", "GENSW_DEBUG=perfmap", PRODUCER, "waiting_launch"]
+        with subprocess.Popen(command) as process:
+            perf_map = Path(f"/tmp/perf-{process.pid}.map")
+            self.addCleanup(perf_map.unlink, missing_ok=True)
+        self.assertRegex(perf_map.read_text(), r"^[0-9a-f]{8,} [1-9a-f][0-9a-f]* gensw_twice\n$")
+
+    def test_gensw_can_be_selected_for_opencl_alone(self):
+        command = ["env", "-u", "GALLIUM_DRIVER", "GENSW_OPENCL=1", GENSW, "exec", "--",
+                   "sh", "-c", 'echo "[$GALLIUM_DRIVER]"; clinfo --list']
+        output = subprocess.check_output(command, text=True)
+        self.assertRegex(output, r"(?s)^\[\]\n.*Device #0: gensw")
+
+
+if __name__ == "__main__":
+    unittest.main()
