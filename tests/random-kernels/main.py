@@ -28,6 +28,7 @@ def parse_options() -> argparse.Namespace:
         metavar="'A=1 B=2'",
         help="an environment to try; repeatable",
     )
+    add("--hot", action="store_true", help="check each kernel again after many launches, when it is tuned")
     add("--reduce", action="store_true", help="cut each failing kernel down")
     add("--save", type=Path, metavar="FOLDER", help="write the failing kernels there")
     add("--check-generator", action="store_true", help="also run the host's items backwards, to show races")
@@ -86,7 +87,9 @@ def check_seeds(options: argparse.Namespace, host: Host, devices: list[Device]) 
 
 def main() -> int:
     options = parse_options()
-    host, devices = Host(options.library), [Device(setting) for setting in options.settings or [""]]
+    host, devices = Host(options.library), [
+        Device(setting, options.hot) for setting in options.settings or [""]
+    ]
     try:
         results = [*check_files(options, host, devices), *check_seeds(options, host, devices)]
     except (Undefined, OSError) as error:

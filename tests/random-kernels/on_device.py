@@ -14,9 +14,10 @@ PATIENCE_SECONDS = 60
 
 
 class Device:
-    def __init__(self, setting: str) -> None:
+    def __init__(self, setting: str, heat: bool) -> None:
         """`setting` holds the environment variables to add, as in 'A=1 B=2'."""
         self.setting = setting
+        self.heat = heat
         self.environment = dict(os.environ) | dict(word.split("=", 1) for word in setting.split())
         self.process: Optional[subprocess.Popen[bytes]] = None
 
@@ -30,7 +31,7 @@ class Device:
             )
         assert self.process.stdin and self.process.stdout
         try:
-            pickle.dump(case, self.process.stdin)
+            pickle.dump((case, self.heat), self.process.stdin)
             self.process.stdin.flush()
             if not select.select([self.process.stdout], [], [], PATIENCE_SECONDS)[0]:
                 self.process.kill()
@@ -39,7 +40,12 @@ class Device:
             answer = pickle.load(self.process.stdout)
         except (EOFError, BrokenPipeError):
             return f"crash: the process ended with status {self.close()}"
-        return answer if isinstance(answer, str) else case.difference(expected, answer)
+        if isinstance(answer, str):
+            return answer
+        for outcome, when in zip(answer, ["", " (once hot)"]):
+            if difference := case.difference(expected, outcome):
+                return difference + when
+        return None
 
     def close(self) -> Optional[int]:
         process, self.process = self.process, None

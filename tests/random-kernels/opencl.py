@@ -4,6 +4,7 @@ import ctypes
 import os
 import pickle
 import sys
+import time
 from contextlib import ExitStack
 from ctypes import byref, c_int, c_size_t, c_uint, c_ulong, c_void_p
 from typing import Optional, Union
@@ -14,6 +15,9 @@ from memory import Fenced
 DEVICE_TYPE_ALL = 0xFFFFFFFF
 MEM_USE_HOST_PTR = 1 << 3
 PROGRAM_BUILD_LOG = 0x1183
+
+# Long enough for the driver to find a small kernel worth its full effort.
+HEAT_SECONDS = 0.025
 
 
 class OpenCLError(Exception):
@@ -82,39 +86,35 @@ class OpenCL:
         )
         return data.raw
 
-    def run(self, case: Case) -> Outcome:
-        memory = {
-            name: Fenced(case.initial_contents(name), at_end=case.seed % 4 != 0) for name in case.buffers
-        }
+    def launch(self, case: Case, kernel: c_void_p) -> None:
+        ranges = sizes(case.offset), sizes(case.global_size), sizes(case.local_size)
+        self.call("clEnqueueNDRangeKernel", self.queue, kernel, len(case.global_size), *ranges, 0, None, None)
+        self.call("clFinish", self.queue)
+
+    def outcome(self, case: Case, kernel: c_void_p, heat_seconds: float) -> Outcome:
+        """Makes the case's launches on fresh buffers, then repeats the last one for `heat_seconds`."""
+        memory = {name: Fenced(case.initial_contents(name), case.seed % 4 != 0) for name in case.buffers}
+        buffers, outcome = {}, []
         with ExitStack() as releases:
-            kernel, buffers, outcome = self.build(case.source, releases), {}, []
             for name, host in memory.items():
-                buffers[name] = self.create(
-                    "clCreateBuffer",
-                    self.context,
-                    c_ulong(MEM_USE_HOST_PTR),
-                    c_size_t(host.size),
-                    c_void_p(host.address),
-                )
+                place = c_ulong(MEM_USE_HOST_PTR), c_size_t(host.size), c_void_p(host.address)
+                buffers[name] = self.create("clCreateBuffer", self.context, *place)
                 releases.callback(self.call, "clReleaseMemObject", buffers[name])
             for arguments in case.launches:
                 for index, argument in enumerate(arguments):
                     self.set_argument(kernel, index, argument, buffers)
-                self.call(
-                    "clEnqueueNDRangeKernel",
-                    self.queue,
-                    kernel,
-                    len(case.global_size),
-                    sizes(case.offset),
-                    sizes(case.global_size),
-                    sizes(case.local_size),
-                    0,
-                    None,
-                    None,
-                )
-                self.call("clFinish", self.queue)
+                self.launch(case, kernel)
                 outcome.append({name: self.read(buffers[name], memory[name].size) for name in buffers})
+            end = time.thread_time() + heat_seconds
+            while time.thread_time() < end:
+                self.launch(case, kernel)
         return outcome
+
+    def run(self, case: Case, heat: bool) -> list[Outcome]:
+        with ExitStack() as releases:
+            kernel = self.build(case.source, releases)
+            outcomes = [self.outcome(case, kernel, seconds) for seconds in [HEAT_SECONDS] * heat + [0]]
+        return outcomes
 
 
 def serve() -> None:
@@ -123,9 +123,9 @@ def serve() -> None:
     os.dup2(2, 1)
     opencl = OpenCL()
     while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        answer: Union[Outcome, str]
+        answer: Union[list[Outcome], str]
         try:
-            answer = opencl.run(pickle.load(sys.stdin.buffer))
+            answer = opencl.run(*pickle.load(sys.stdin.buffer))
         except OpenCLError as error:
             answer = str(error)
         pickle.dump(answer, answers)
