@@ -39,7 +39,9 @@ class Device:
                 return f"hang: no result in {PATIENCE_SECONDS} s"
             answer = pickle.load(self.process.stdout)
         except (EOFError, BrokenPipeError):
-            return f"crash: the process ended with status {self.close()}"
+            if (status := self.close()) == os.EX_UNAVAILABLE:
+                sys.exit(status)
+            return f"crash: the process ended with status {status}"
         if isinstance(answer, str):
             return answer
         for outcome, when in zip(answer, ["", " (once hot)"]):

@@ -121,7 +121,11 @@ def serve() -> None:
     # Whatever the driver prints goes to stderr, not among the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    opencl = OpenCL()
+    try:
+        opencl = OpenCL()
+    except OpenCLError as error:
+        print(f"there is no OpenCL device: {error}", file=sys.stderr)
+        sys.exit(os.EX_UNAVAILABLE)
     while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
         answer: Union[list[Outcome], str]
         try:

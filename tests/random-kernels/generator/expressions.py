@@ -83,6 +83,7 @@ class Expressions:
             (1.5, lambda: self.literal(type)),
             (1.5, lambda: f"({type})(({type.scalar}){any_index(self.dice, self.scope, self.uniform)})"),
             (3 * bool(readable), lambda: self.load(self.dice.choice(readable), type)),
+            (0.7 * bool(readable), lambda: self.neighbours(self.dice.choice(readable), type)),
             (1.5 * bool(owned), slot),
         )
 
@@ -130,11 +131,27 @@ class Expressions:
                 f"vload{type.width}(0, {array.name} + {at})", array.type.times(type.width), type
             )
         if self.dice.chance(0.8):
-            return self.reshape(f"{array.name}[{self.element(array, array.length)}]", array.type, type)
+            at, pivot = self.element(array, array.length).text, self.dice.randrange(array.length)
+            element = self.dice.weighted(
+                (10, f"{array.name}[{at}]"),
+                (1, f"({array.name} + {pivot})[(int){at} - {pivot}]"),
+                (1, f"(*({array.name} + {array.length - 1} - {at}))"),
+            )
+            return self.reshape(element, array.type, type)
         # Guarded: the items that do not load would be outside the array.
         at = f"(int){any_index(self.dice, self.scope, self.uniform)} - {self.dice.randint(0, 9)}"
         inside = self.dice.choice([f"{at} >= 0 && {at} < {array.length}", f"(uint)({at}) < {array.length}u"])
         return choice(type, inside, self.reshape(f"{array.name}[{at}]", array.type, type), self.literal(type))
+
+    def neighbours(self, array: Array, type: Type) -> str:
+        """The sum of elements that lie close together, as in a stencil or a structure."""
+        span = min(self.dice.choice([2, 3, 4, 9]), array.length)
+        first = self.element(array, array.length - span + 1)
+        offsets = self.dice.sample(range(span), min(span, self.dice.randint(2, 4)))
+        total, *rest = (self.reshape(f"{array.name}[{first} + {k}]", array.type, type) for k in offsets)
+        for term in rest:
+            total = f"({total} + {term})" if type.is_real else wrapping(type, total, "+", term)
+        return total
 
     def reshape(self, value: str, source: Type, type: Type) -> str:
         """Swizzles or broadcasts to the width of `type`, then converts."""

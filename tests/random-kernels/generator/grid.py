@@ -10,7 +10,6 @@ GROUPS = (
     "1x16 2x3 4x4 8x8 8x8 16x16 5x7 16x1 32x2 17x3 3x33 64x4 24x4 "
     "1x1x8 2x2x2 4x4x4 3x5x2 8x2x3 16x2x2 33x1x3"
 ).split()
-MAX_ITEMS = 1100
 
 
 class Grid:
@@ -19,10 +18,13 @@ class Grid:
         self.uses_groups = uses_groups
         self.local = [int(side) for side in dice.choice(GROUPS).split("x")]
         self.size = list(self.local)
+        most_items = dice.weighted((5, 1100), (1, 4200))
         for d in dice.sample(range(len(self.local)), len(self.local)):
-            self.size[d] *= dice.randint(1, min(dice.choice([3, 6, 40]), MAX_ITEMS // prod(self.size)))
+            self.size[d] *= dice.randint(1, min(dice.choice([3, 6, 40]), most_items // prod(self.size)))
         self.offset = (
-            [dice.choice([0, 1, 5, 64]) for _ in self.local] if dice.chance(0.2) else [0] * len(self.local)
+            [dice.choice([0, 1, 5, 64, 1000003]) for _ in self.local]
+            if dice.chance(0.2)
+            else [0] * len(self.local)
         )
         self.items, self.group_size = prod(self.size), prod(self.local)
         self.id_type = dice.choice(["int", "int", "uint", "size_t"])

@@ -2,7 +2,7 @@
 
 from generator.scope import Dice, Index, Scope
 
-LARGEST = 1 << 24
+LARGEST = 1 << 22
 
 
 def constant(number: int) -> Index:
@@ -30,6 +30,7 @@ def combine(dice: Dice, a: Index, b: Index) -> Index:
         (1, (f"({a} / ({b} + 1))", a.most)),
         (1, (f"({a} % ({b} + 1))", min(a.most, b.most))),
         (1, (f"({a} ^ {b})", 2 * max(a.most, b.most))),
+        (1, (f"mad24((int){a}, (int){b}, 1)", a.most * b.most + 1)),
         (1, (f"({a} | {b})", a.most + b.most)),
         (1, (f"min((int){a}, (int){b})", min(a.most, b.most))),
         (1, (f"max((int){a} - (int){b}, 0)", a.most)),

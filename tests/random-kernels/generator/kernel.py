@@ -151,7 +151,11 @@ class Kernel:
             self.body.append(Node(f"{self.grid.id_type} cursor = {index_below(dice, scope, length)};"))
             scope = replace(scope, cursors=(Index("cursor", length - 1),) * 3)
         if dice.chance(0.4):
-            scope = replace(scope, private=(self.add_private(scope, "array"),))
+            array = self.add_private(scope, "array")
+            as_bytes = not array.type.is_real and dice.chance(0.2)
+            scope = replace(scope, private=(array, array.bytes()) if as_bytes else (array,))
+        if dice.chance(0.15):
+            scope = replace(scope, inputs=scope.inputs + (scope.inputs[0].bytes(),))
         if not self.has_barriers:
             return replace(scope, jumps=("return",) * dice.chance(0.5))
         scope = self.add_variable(scope, UINT, uniform=True)
@@ -160,7 +164,7 @@ class Kernel:
         return replace(scope, shared=shared, converged=True, group_jumps=("return",) * dice.chance(0.3))
 
     def add_statements(self, scope: Scope) -> None:
-        budget = self.dice.choice([3, 6, 9, 14])
+        budget = self.dice.choice([1, 2, 3, 6, 9, 14])
         if self.has_barriers:
             self.body.append(self.statements.phases(scope, 4))
             self.body += self.statements.block(scope, budget)

@@ -47,6 +47,11 @@ class Array:
     length: int
     space: str
 
+    def bytes(self) -> "Array":
+        return Array(
+            f"(({self.space} uchar *){self.name})", Type("uchar"), self.length * self.type.size, self.space
+        )
+
 
 @dataclass(frozen=True)
 class Slots:

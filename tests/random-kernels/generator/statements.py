@@ -67,6 +67,7 @@ class Statements:
         return self.dice.one_of(
             (4, lambda: self.branch(divergent, budget)),
             (4, lambda: self.loop(divergent, budget)),
+            (0.7 * bool(scope.inputs), lambda: self.pointer_loop(divergent, budget)),
             (0.6, lambda: self.switch(divergent, budget)),
             (0.3, lambda: self.labelled(divergent, budget)),
             (3 * synchronised, lambda: self.branch(scope, budget)),
@@ -92,6 +93,11 @@ class Statements:
         if slots.step == "1" and slots.count > 1 and slots.type.width == 1 and self.dice.chance(0.3):
             value = values.bounded(slots.type.times(slots.count))
             return f"vstore{slots.count}({value}, 0, {self.dice.choice(slots.pointers)} + {slots.first});"
+        if 1 < slots.count <= 4 and self.dice.chance(0.3):
+            places = (f"[{slots.first} + {k} * {slots.step}]" for k in range(slots.count))
+            return "\n".join(
+                f"{self.dice.choice(slots.pointers)}{at} = {values.bounded(slots.type)};" for at in places
+            )
         if slots.type in (INT, UINT) and self.dice.chance(0.15):
             operands = [values.of(slots.type) for _ in range(self.dice.randint(1, 2))]
             function = "cmpxchg" if len(operands) == 2 else self.dice.choice(["xchg", "xor", "min", "max"])
@@ -188,6 +194,18 @@ class Statements:
         else:
             inner = replace(inner, jumps=scope.jumps + ("break", "continue") * 2)
         return Node(head, self.block(inner, budget) + [self.trace(counter)] * self.dice.chance(0.5), tail)
+
+    def pointer_loop(self, scope: Scope, budget: int) -> Node:
+        array, p = self.dice.choice(scope.inputs), self.fresh("p")
+        trips = max(1, min(5, MAX_REPEATS // scope.repeats))
+        start, step = index_below(self.dice, scope, array.length), -(-array.length // trips)
+        head = f"for (const {array.space} {array.type} *{p} = {array.name} + {start}; "
+        head += f"{p} < {array.name} + {array.length}; {p} += {step}) {{"
+        inputs = scope.inputs + (Array(p, array.type, 1, array.space),) * 3
+        inner = replace(
+            scope, inputs=inputs, repeats=scope.repeats * trips, jumps=scope.jumps + ("break", "continue")
+        )
+        return Node(head, self.block(inner, budget), "}")
 
     def loop_form(self, scope: Scope, uniform: bool, trips: int) -> tuple[str, Index, str]:
         """The text before the body, the counter within it, and the text after it."""

@@ -86,4 +86,5 @@ typedef __int128 wide;
 
 INTEGERS(char) INTEGERS(short) INTEGERS(int) INTEGERS(long)
 REAL(float, int, f) REAL(double, long, )
+TERNARY(mad24, int, a * b + c)
 ATOMICS(global, int) ATOMICS(global, uint) ATOMICS(local, int) ATOMICS(local, uint)
