@@ -7,3 +7,17 @@ host_builtins = custom_target(
   ],
 )
 host_library = shared_module('host', 'host/work_items.c', host_builtins, dependencies : cpp.find_library('m'))
+
+random_kernel_settings = []
+foreach setting : ['GENSW_ISA=avx512', 'GENSW_ISA=sse2', 'GENSW_LANES=4x3', 'GENSW_ISA=avx2 GENSW_LANES=16']
+  random_kernel_settings += ['--setting', setting]
+endforeach
+
+test(
+  'random-kernels',
+  find_program('/usr/bin/python3'),
+  args : [files('main.py'), '--library', host_library, '--count', '60', '--hot', random_kernel_settings],
+  env : test_env,
+  depends : test_depends,
+  timeout : 600,
+)
