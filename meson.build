@@ -23,6 +23,7 @@ dep_dl = dependency('dl')
 dep_fmt = dependency('fmt')
 dep_json = dependency('nlohmann_json')
 dep_opencl = declare_dependency(dependencies : dependency('OpenCL'), compile_args : '-DCL_TARGET_OPENCL_VERSION=300')
+dep_drm_headers = dependency('libdrm').partial_dependency(compile_args : true, includes : true)
 dep_llvm = dependency('llvm', version : ['>= 15', '< 16'], method : 'config-tool', static : false, include_type : 'system')
 
 # Where the driver and the libraries that it loads are installed, side by side.

@@ -36,8 +36,8 @@ struct Row {
                                            .binding = binding}};
         uint64_t *const operands[] = {x.data(),        x.data(),        x.data(),       color[0].data(),
                                       color[1].data(), color[2].data(), color[3].data()};
-        return evaluate_image({}, send, {.textures = {&image, 1}, .images = {&image, 1}}, lanes,
-                              mask, {operands, writes ? 7u : 3u}, {operands + 3, writes ? 0u : 4u});
+        return evaluate_image({}, send, {.textures = {&image, 1}, .images = {&image, 1}}, lanes, mask,
+                              {operands, writes ? 7u : 3u}, {operands + 3, writes ? 0u : 4u});
     }
 
     std::array<std::byte, 16 * lanes> bytes{};
@@ -120,8 +120,6 @@ TEST(inactive_lanes_and_lanes_outside_touch_nothing)
 TEST(a_missing_image_or_sampler_is_named)
 {
     Row row(PIPE_FORMAT_R8_UINT);
-    assert_contains(unit::error_of([&] { row.run(Function::Fetch, 1, 2); }),
-                    "texture 2 is not bound");
-    assert_contains(unit::error_of([&] { row.run(Function::Sample); }),
-                    "sampler 0 is not bound");
+    assert_contains(unit::error_of([&] { row.run(Function::Fetch, 1, 2); }), "texture 2 is not bound");
+    assert_contains(unit::error_of([&] { row.run(Function::Sample); }), "sampler 0 is not bound");
 }

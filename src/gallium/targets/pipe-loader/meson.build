@@ -12,7 +12,9 @@ pipe_module = shared_module(
   link_depends : 'exports.map',
   install : true,
   install_dir : module_dir,
-  install_rpath : '$ORIGIN',
+  # The second serves a link to the module from Mesa's gallium-pipe folder, since $ORIGIN follows no link.
+  install_rpath : '$ORIGIN:$ORIGIN/../gensw',
+  build_rpath : '$ORIGIN/../gensw',
 )
 
 # The module and the layer find each other side by side, as when installed.

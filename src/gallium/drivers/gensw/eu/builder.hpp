@@ -35,7 +35,8 @@ public:
     }
     Operand payload(Field field, unsigned index = 0)
     {
-        const bool is_address = field == Field::BufferAddress || field == Field::ConstantAddress;
+        const bool is_address =
+            field == Field::BufferAddress || field == Field::ConstantAddress || field == Field::ImageAddress;
         return define(is_address ? Type::UQ : Type::UD,
                       {.op = Opcode::Payload, .field = field, .index = uint16_t(index)});
     }

@@ -125,13 +125,20 @@ enum class Field : uint8_t {
     GroupCount,
     WorkDim,
     Lane,          // the position among the work-items that run in lockstep
-    BufferAddress, // UQ, like ConstantAddress; every other field is UD
+    BufferAddress, // UQ, like the other addresses; every other field is UD
     BufferSize,
     ConstantAddress,
     ConstantSize,
+    ImageAddress, // `index` is as for Launch::image()
+    ImageWidth,
+    ImageHeight,
+    ImageDepth,
+    ImageRowPitch,
+    ImageSlicePitch,
 };
 inline constexpr std::string_view field_names[] = {
-    "local_id", "group_id",       "global_id",   "group_size",       "group_count",  "work_dim",
-    "lane",     "buffer_address", "buffer_size", "constant_address", "constant_size"};
+    "local_id",    "group_id",       "global_id",   "group_size",       "group_count",      "work_dim",
+    "lane",        "buffer_address", "buffer_size", "constant_address", "constant_size",    "image_address",
+    "image_width", "image_height",   "image_depth", "image_row_pitch",  "image_slice_pitch"};
 
 } // namespace gensw::eu

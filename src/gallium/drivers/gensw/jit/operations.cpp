@@ -16,6 +16,13 @@ Value *read_payload(Tile &tile, const Instruction &payload, unsigned row)
         return ir.load_fixed(ir.type_of(payload.dst[0].type), ir.argument(ir.getPtrTy(), table),
                              int64_t(n * sizeof(eu::Memory) + member));
     };
+    const auto image = [&](size_t member, size_t axis = 0) {
+        const size_t textures = ir.source.facts.images.textures.size();
+        const size_t table = n < textures ? offsetof(Arguments, textures) : offsetof(Arguments, images);
+        return ir.load_fixed(ir.type_of(payload.dst[0].type), ir.argument(ir.getPtrTy(), table),
+                             int64_t((n < textures ? n : n - textures) * sizeof(eu::Image) + member +
+                                     axis * sizeof(uint32_t)));
+    };
     const auto local_id = [&] {
         return ir.CreateAdd(tile.place.local_id[n], ir.int32(n == tile.layout.row_axis ? row : 0));
     };
@@ -31,6 +38,12 @@ Value *read_payload(Tile &tile, const Instruction &payload, unsigned row)
     case Field::BufferSize: return binding(offsetof(Arguments, buffers), offsetof(eu::Memory, size));
     case Field::ConstantAddress: return binding(offsetof(Arguments, constants), offsetof(eu::Memory, data));
     case Field::ConstantSize: return binding(offsetof(Arguments, constants), offsetof(eu::Memory, size));
+    case Field::ImageAddress: return image(offsetof(eu::Image, data));
+    case Field::ImageWidth: return image(offsetof(eu::Image, extent), 0);
+    case Field::ImageHeight: return image(offsetof(eu::Image, extent), 1);
+    case Field::ImageDepth: return image(offsetof(eu::Image, extent), 2);
+    case Field::ImageRowPitch: return image(offsetof(eu::Image, pitch), 1);
+    case Field::ImageSlicePitch: return image(offsetof(eu::Image, pitch), 2);
     }
     llvm_unreachable("the switch covers every field");
 }

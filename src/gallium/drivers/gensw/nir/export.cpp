@@ -6,6 +6,7 @@
 
 #include "eu/validate.hpp"
 #include "nir/emitter.hpp"
+#include "nir/images.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -113,11 +114,12 @@ private:
         case nir_instr_type_alu: return export_alu(emitter_, *nir_instr_as_alu(instruction));
         case nir_instr_type_intrinsic:
             return export_intrinsic(emitter_, *nir_instr_as_intrinsic(instruction));
+        case nir_instr_type_tex: return export_texture(emitter_, *nir_instr_as_tex(instruction));
         case nir_instr_type_load_const: return export_constant(*nir_instr_as_load_const(instruction));
         case nir_instr_type_phi:
         case nir_instr_type_jump:
         case nir_instr_type_ssa_undef: return;
-        default: throw Error("images and unresolved pointers or calls are not supported");
+        default: throw Error("unresolved pointers or calls are not supported");
         }
     }
 

@@ -1,6 +1,7 @@
 // System values, memory and barriers.
 #include "nir/emitter.hpp"
 
+#include "nir/images.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -176,7 +177,8 @@ void export_intrinsic(Emitter &emitter, const nir_intrinsic_instr &intrinsic)
         if (op == row.global || op == row.shared)
             return access(op == row.global ? TGSI_MEMORY_TYPE_GLOBAL : TGSI_MEMORY_TYPE_SHARED)
                 .update(row.opcode);
-    throw Error("the operation {} is not supported", nir_intrinsic_infos[op].name);
+    if (!export_image_intrinsic(emitter, intrinsic))
+        throw Error("the operation {} is not supported", nir_intrinsic_infos[op].name);
 }
 
 } // namespace gensw::nir

@@ -13,6 +13,7 @@ dep_nir = declare_dependency(
       'alu.cpp',
       'emitter.cpp',
       'export.cpp',
+      'images.cpp',
       'intrinsics.cpp',
       'optimise.cpp',
       'options.cpp',

@@ -1,6 +1,7 @@
 #include "nir/translate.hpp"
 
 #include "nir/export.hpp"
+#include "nir/images.hpp"
 #include "nir/passes.hpp"
 #include "util/debug.hpp"
 #include "util/error.hpp"
@@ -58,6 +59,7 @@ tgsi::Shader translate(std::span<const std::byte> serialized)
                 .name = name,
                 .local_bytes = shader->info.shared_size,
                 .private_bytes = shader->scratch_size,
+                .inline_samplers = inline_samplers(shader),
                 .lines = source_lines(code)};
     } catch (const Error &error) {
         throw Error("kernel {}: {}", name, error.what());

@@ -13,6 +13,7 @@ dep_passes = declare_dependency(
       'induction.cpp',
       'known_bits.cpp',
       'launch_facts.cpp',
+      'lower_images.cpp',
       'merge_sends.cpp',
       'narrow.cpp',
       'offsets.cpp',

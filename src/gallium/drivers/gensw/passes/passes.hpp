@@ -11,6 +11,7 @@ void remove_dead_code(eu::Program &program);
 void recover_flags(eu::Program &program);
 void narrow_to_32_bits(eu::Program &program);
 
+void lower_images(eu::Program &program, const Specialisation &facts);
 void apply_launch_facts(eu::Program &program, const Specialisation &facts);
 void bind_buffers(eu::Program &program, const Specialisation &facts);
 void split_induction_variables(eu::Program &program);

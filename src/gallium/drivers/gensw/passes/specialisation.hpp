@@ -1,6 +1,6 @@
 #pragma once
 
-#include "eu/launch.hpp"
+#include "eu/image_binding.hpp"
 
 namespace gensw::passes {
 
@@ -20,6 +20,7 @@ struct Specialisation {
     eu::Size3 group_size{};        // zeros if it may vary
     std::vector<Pointer> pointers; // as in Launch::pointers
     std::vector<Word> known_words; // 32-bit arguments
+    eu::ImageKinds images;
 
     bool operator==(const Specialisation &) const = default;
 

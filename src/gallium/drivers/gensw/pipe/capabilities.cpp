@@ -1,5 +1,6 @@
 // Clover asks for several of these on every launch, so each answer is a constant or is worked out once.
 #include "eu/launch.hpp"
+#include "eu/texel_format.hpp"
 #include "pipe/layer_link.hpp"
 #include "pipe/limits.hpp"
 #include "pipe/screen.hpp"
@@ -74,6 +75,7 @@ int get_shader_param(pipe_screen *, pipe_shader_type stage, pipe_shader_cap cap)
         return 0;
     switch (cap) {
     case PIPE_SHADER_CAP_CONT_SUPPORTED:
+    case PIPE_SHADER_CAP_FP16:
     case PIPE_SHADER_CAP_INT64_ATOMICS:
     case PIPE_SHADER_CAP_INTEGERS: return true;
     case PIPE_SHADER_CAP_PREFERRED_IR: return PIPE_SHADER_IR_TGSI;
@@ -115,15 +117,18 @@ int get_compute_param(pipe_screen *, pipe_shader_ir, pipe_compute_cap cap, void 
     case PIPE_COMPUTE_CAP_MAX_INPUT_SIZE: return answer<uint64_t>(result, {max_input_bytes});
     case PIPE_COMPUTE_CAP_MAX_CLOCK_FREQUENCY: return answer<uint32_t>(result, {clock_megahertz()});
     case PIPE_COMPUTE_CAP_MAX_COMPUTE_UNITS: return answer<uint32_t>(result, {thread_count()});
-    case PIPE_COMPUTE_CAP_IMAGES_SUPPORTED: return answer<uint32_t>(result, {false});
+    case PIPE_COMPUTE_CAP_IMAGES_SUPPORTED: return answer<uint32_t>(result, {true});
     case PIPE_COMPUTE_CAP_SUBGROUP_SIZE: return answer<uint32_t>(result, {preferred_group_multiple});
     default: return 0;
     }
 }
 
-bool is_format_supported(pipe_screen *, pipe_format, pipe_texture_target, unsigned, unsigned, unsigned)
+bool is_format_supported(pipe_screen *, pipe_format format, pipe_texture_target target, unsigned samples,
+                         unsigned, unsigned uses)
 {
-    return false;
+    constexpr unsigned our_uses = PIPE_BIND_SAMPLER_VIEW | PIPE_BIND_SHADER_IMAGE;
+    const bool is_cube = target == PIPE_TEXTURE_CUBE || target == PIPE_TEXTURE_CUBE_ARRAY;
+    return samples <= 1 && !is_cube && !(uses & ~our_uses) && eu::texel_format(format);
 }
 
 } // namespace

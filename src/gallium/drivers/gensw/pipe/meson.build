@@ -4,7 +4,7 @@ dep_pipe = declare_dependency(
     'buffer_bindings.cpp', 'capabilities.cpp', 'compute.cpp', 'context.cpp', 'failure.cpp', 'fence.cpp',
     'image_bindings.cpp', 'kernel_cache.cpp', 'layer_link.cpp', 'query.cpp', 'resource.cpp', 'screen.cpp',
     'storage.cpp', 'transfer.cpp',
-    dependencies : [dep_runtime, dep_nir],
+    dependencies : [dep_runtime, dep_nir, dep_drm_headers],
   ),
   dependencies : [dep_runtime, dep_nir],
 )

@@ -8,6 +8,8 @@
 #include "util/format/u_format.h"
 #include "util/u_inlines.h"
 
+#include <drm_fourcc.h>
+
 #include <algorithm>
 
 namespace gensw::pipe {
@@ -54,6 +56,24 @@ pipe_resource *resource_create(pipe_screen *screen, const pipe_resource *shape)
     return resource_from_user_memory(screen, shape, nullptr);
 }
 
+pipe_resource *resource_create_with_modifiers(pipe_screen *screen, const pipe_resource *shape,
+                                              const uint64_t *modifiers, int count)
+{
+    return std::count(modifiers, modifiers + count, DRM_FORMAT_MOD_LINEAR) ? resource_create(screen, shape)
+                                                                           : nullptr;
+}
+
+bool resource_get_param(pipe_screen *, pipe_context *, pipe_resource *resource, unsigned, unsigned, unsigned,
+                        pipe_resource_param parameter, unsigned, uint64_t *value)
+{
+    switch (parameter) {
+    case PIPE_RESOURCE_PARAM_MODIFIER: *value = DRM_FORMAT_MOD_LINEAR; return true;
+    case PIPE_RESOURCE_PARAM_STRIDE: *value = resource_of(resource).pitch[1]; return true;
+    case PIPE_RESOURCE_PARAM_LAYER_STRIDE: *value = resource_of(resource).pitch[2]; return true;
+    default: return false;
+    }
+}
+
 void resource_destroy(pipe_screen *, pipe_resource *resource)
 {
     delete static_cast<Resource *>(resource);
@@ -76,6 +96,8 @@ void init_resource_functions(pipe_screen &screen)
 {
     screen.resource_create = resource_create;
     screen.resource_from_user_memory = resource_from_user_memory;
+    screen.resource_create_with_modifiers = resource_create_with_modifiers;
+    screen.resource_get_param = resource_get_param;
     screen.resource_destroy = resource_destroy;
 }
 

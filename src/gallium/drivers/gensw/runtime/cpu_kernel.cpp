@@ -38,6 +38,7 @@ void CpuKernel::set_key(const eu::Launch &launch, double items)
         items * estimated_cycles_per_item_ < worthwhile_cycles && quick_seconds_ < worthwhile_seconds;
     key_.effort = is_quick ? Effort::Quick : assumptions_fail_ ? Effort::Cautious : Effort::Full;
     key_.facts.set_pointers(launch);
+    key_.facts.images.assign(launch);
     key_.facts.group_size = is_flat_ ? eu::Size3{} : launch.group_size;
     // Sizes fall into few classes, so that few variants serve them all.
     for (unsigned axis = 0; axis < 3 && !cooperates_; axis++) {

@@ -54,10 +54,12 @@ Digest name_variant(const Digest &content, const VariantKey &key)
     const jit::Target &target = jit::host_target();
     const std::string host = fmt::format("{} {} {}", target.cpu, target.features, forced_lanes());
     const passes::Specialisation &facts = key.facts;
+    const eu::ImageKinds &images = facts.images;
     return digest("machine code",
                   {bytes_of(content), std::as_bytes(std::span(host)), bytes_of(key.extent),
                    bytes_of(key.effort), bytes_of(facts.group_size), std::as_bytes(std::span(facts.pointers)),
-                   std::as_bytes(std::span(facts.known_words))});
+                   std::as_bytes(std::span(facts.known_words)), std::as_bytes(std::span(images.textures)),
+                   std::as_bytes(std::span(images.images)), std::as_bytes(std::span(images.samplers))});
 }
 
 // The object file, then the plan.

@@ -1,5 +1,6 @@
 #include "tgsi/import.hpp"
 
+#include "tgsi/images.hpp"
 #include "tgsi/importer.hpp"
 #include "tgsi/structure.hpp"
 #include "tgsi/validate.hpp"
@@ -40,6 +41,8 @@ void import_instruction(Importer &importer, const Instruction &instruction, size
     case TGSI_OPCODE_MEMBAR: builder.send({eu::Function::Fence}, {}); return;
     case TGSI_OPCODE_NOP: return;
     default:
+        if (is_image_instruction(instruction))
+            return import_image_instruction(importer, instruction);
         if (accesses_memory(instruction.opcode))
             return import_access(importer, instruction);
         return import_arithmetic(importer, instruction);

@@ -2,6 +2,7 @@
 
 #include "eu/validate.hpp"
 #include "tgsi/dialect.hpp"
+#include "tgsi/images.hpp"
 #include "util/error.hpp"
 
 #include "tgsi/tgsi_info.h"
@@ -54,12 +55,15 @@ bool is_control(tgsi_opcode opcode)
 bool is_supported(tgsi_opcode opcode)
 {
     return find_operation(opcode) || mixes_channels(opcode) || find_atomic(opcode) || is_control(opcode) ||
-           is_one_of(opcode, {TGSI_OPCODE_LOAD, TGSI_OPCODE_STORE, TGSI_OPCODE_RESQ});
+           is_one_of(opcode, {TGSI_OPCODE_LOAD, TGSI_OPCODE_STORE, TGSI_OPCODE_RESQ, TGSI_OPCODE_SAMPLE,
+                              TGSI_OPCODE_SAMPLE_I, TGSI_OPCODE_SVIEWINFO, TGSI_OPCODE_SAMPLE_INFO});
 }
 
 // Names a buffer, a memory or an image, and so holds no value.
 bool is_resource(const Instruction &instruction, const Operand &operand)
 {
+    if (is_image_instruction(instruction))
+        return names_image_unit(operand);
     return accesses_memory(instruction.opcode) && &operand == &resource(instruction);
 }
 
@@ -139,6 +143,8 @@ void Validator::check(const Instruction &instruction, size_t position)
 
     if (const Operation *operation = find_operation(instruction.opcode))
         check_arithmetic(instruction, *operation);
+    else if (is_image_instruction(instruction))
+        check_image_instruction(instruction, symbols_);
     else if (accesses_memory(instruction.opcode))
         check_access(instruction);
     else
