@@ -36,6 +36,10 @@ subdir('src/gallium/frontends/clover-compat')
 subdir('src/gallium/targets/pipe-loader')
 subdir('src/gallium/tools')
 
-subdir('examples')
-subdir('benchmarks')
-subdir('tests')
+install_subdir('src/gallium/docs', install_dir : get_option('datadir') / 'doc/gensw', strip_directory : true)
+
+if get_option('tests')
+  subdir('examples')
+  subdir('benchmarks')
+  subdir('tests')
+endif
