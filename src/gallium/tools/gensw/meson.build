@@ -29,15 +29,23 @@ lib_cli_main = static_library(
 
 gensw_command = executable(
   'gensw',
+  'colour.cpp',
+  'compile.cpp',
+  'device.cpp',
+  'dump_folder.cpp',
   'exec.cpp',
   'manual.cpp',
   'report.cpp',
   'report_page.cpp',
+  'run.cpp',
   'subcommands.cpp',
   'trace.cpp',
+  'typed_data.cpp',
   link_whole : lib_cli_main,
   dependencies : [
     dep_cli,
+    dep_opencl,
+    dep_pipe,
     dep_trace_reader,
   ],
   install : true,

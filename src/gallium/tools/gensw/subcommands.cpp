@@ -4,6 +4,8 @@
 namespace gensw::cli {
 
 std::unique_ptr<Subcommand> make_exec();
+std::unique_ptr<Subcommand> make_compile();
+std::unique_ptr<Subcommand> make_run();
 std::unique_ptr<Subcommand> make_trace();
 std::unique_ptr<Subcommand> make_report();
 std::unique_ptr<Subcommand> make_convert();
@@ -13,6 +15,8 @@ std::vector<std::unique_ptr<Subcommand>> all_subcommands()
 {
     std::vector<std::unique_ptr<Subcommand>> all;
     all.push_back(make_exec());
+    all.push_back(make_compile());
+    all.push_back(make_run());
     all.push_back(make_trace());
     all.push_back(make_report());
     all.push_back(make_convert());

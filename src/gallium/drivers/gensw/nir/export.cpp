@@ -172,9 +172,7 @@ private:
 
 tgsi::Code export_code(nir_shader *shader)
 {
-    nir_function_impl *function = nir_shader_get_entrypoint(shader);
-    nir_index_ssa_defs(function);
-    tgsi::Code code = Exporter(function).finish();
+    tgsi::Code code = Exporter(nir_shader_get_entrypoint(shader)).finish();
     if (!shader->info.workgroup_size_variable)
         for (unsigned axis = 0; axis < 3; axis++)
             code.properties.push_back({tgsi_property_name(TGSI_PROPERTY_CS_FIXED_BLOCK_WIDTH + axis),

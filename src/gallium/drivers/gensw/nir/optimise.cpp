@@ -32,6 +32,7 @@ void optimise(nir_shader *shader)
     }
     if (align_scratch(shader))
         simplify(shader);
+    nir_index_ssa_defs(nir_shader_get_entrypoint(shader));
 }
 
 } // namespace gensw::nir

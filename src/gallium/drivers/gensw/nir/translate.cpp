@@ -37,7 +37,7 @@ std::string kernel_name(nir_shader *shader)
 
 } // namespace
 
-tgsi::Shader translate(std::span<const std::byte> serialized)
+tgsi::Shader translate(std::span<const std::byte> serialized, std::string *listing)
 {
     const DefaultFloatMode mode; // for constant folding
     const Arena arena;
@@ -49,10 +49,10 @@ tgsi::Shader translate(std::span<const std::byte> serialized)
 
     const std::string name = kernel_name(shader);
     optimise(shader);
-    if (debugging(Debug::Nir)) {
-        nir_index_ssa_defs(nir_shader_get_entrypoint(shader));
-        dump_stage("nir", name, nir_shader_as_str(shader, arena.context));
-    }
+    if (listing)
+        *listing = nir_shader_as_str(shader, arena.context);
+    if (debugging(Debug::Nir))
+        dump_stage("NIR", name, nir_shader_as_str(shader, arena.context));
     try {
         const tgsi::Code code = export_code(shader);
         return {.tokens = encode(code),

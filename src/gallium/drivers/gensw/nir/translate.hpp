@@ -14,7 +14,8 @@ namespace gensw::nir {
 const nir_shader_compiler_options *compiler_options();
 
 // Takes the blob that follows pipe_binary_program_header. Throws an Error that names the kernel and the
-// construct that TGSI cannot carry. May be called from several threads at once.
-tgsi::Shader translate(std::span<const std::byte> serialized);
+// construct that TGSI cannot carry. May be called from several threads at once. `listing` gets the
+// optimised NIR as text.
+tgsi::Shader translate(std::span<const std::byte> serialized, std::string *listing = nullptr);
 
 } // namespace gensw::nir

@@ -1,6 +1,7 @@
 #include "pipe/kernel_cache.hpp"
 
 #include "nir/translate.hpp"
+#include "pipe/dumps.hpp"
 #include "pipe/layer_link.hpp"
 #include "trace/markers.hpp"
 #include "util/cache.hpp"
@@ -44,20 +45,30 @@ tgsi::Shader translate_cached(std::span<const std::byte> blob)
 
 tgsi::Shader shader_of(const pipe_compute_state &state)
 {
-    if (state.ir_type == PIPE_SHADER_IR_TGSI)
-        return tgsi::from_tokens(static_cast<const tgsi_token *>(state.prog));
-    return translate_cached(std::as_bytes(std::span(bytes_of(state))));
+    if (state.ir_type == PIPE_SHADER_IR_TGSI) {
+        tgsi::Shader shader = tgsi::from_tokens(static_cast<const tgsi_token *>(state.prog));
+        shader.private_bytes = state.req_private_mem;
+        dump_kernel(shader);
+        return shader;
+    }
+    const auto blob = std::as_bytes(std::span(bytes_of(state)));
+    if (!has_layer()) // which has every kernel dumped when it is built
+        dump_kernel(blob);
+    return translate_cached(blob);
 }
 
 } // namespace
 
 std::shared_ptr<runtime::Kernel> KernelCache::get(const pipe_compute_state &state)
 {
-    const std::string_view program = bytes_of(state);
+    std::string_view program = bytes_of(state);
+    std::string sized_program;
+    if (state.req_private_mem)
+        program = sized_program = fmt::format("{} {}", state.req_private_mem, program);
     auto kernel = find(program);
     if (!kernel) {
         // Without the lock, so that a slow compilation holds up no other thread.
-        kernel = std::make_shared<runtime::Kernel>(shader_of(state));
+        kernel = std::make_shared<runtime::Kernel>(with_replacement(shader_of(state)));
         insert(program, kernel);
     }
     return kernel;

@@ -1,5 +1,6 @@
 #include "pipe/layer_link.hpp"
 
+#include "pipe/dumps.hpp"
 #include "pipe/failure.hpp"
 
 #include "pipe/p_state.h"
@@ -16,7 +17,8 @@ thread_local Pitches current_pitches;
 
 const LayerLink &link_layer()
 {
-    static constexpr LayerLink link{take_failure, [](Pitches pitches) { current_pitches = pitches; }};
+    static constexpr LayerLink link{take_failure, [](Pitches pitches) { current_pitches = pitches; },
+                                    dump_kernel};
     is_linked = true;
     return link;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 struct pipe_compute_state;
 
@@ -19,6 +20,8 @@ struct LayerLink {
     const char *(*take_failure)();
     // For the textures that the calling thread makes in user memory.
     void (*set_user_pitches)(Pitches pitches);
+    // Shows the driver a kernel that may never be launched.
+    void (*kernel_built)(std::span<const std::byte> serialized_nir) noexcept;
 };
 
 // Stands for a pipe_binary_program_header in a compute state, because Clover copies a kernel's program twice

@@ -1,4 +1,6 @@
 // Building, compiling and linking.
+#include "layer/driver.hpp"
+#include "layer/nir_blob.hpp"
 #include "layer/program.hpp"
 #include "layer/program_cache.hpp"
 #include "setup/clang_options.hpp"
@@ -81,6 +83,9 @@ void check_request(cl_uint device_count, const cl_device_id *devices, Notify not
 void conclude(cl_program handle, Build build, const char *options, Notify notify, void *data)
 {
     build.options = text_of(options);
+    if (build.type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        for (const clover::Symbol &kernel : build.binary->code.symbols)
+            announce_kernel(nir_of(build.binary->code, kernel));
     program_of(handle)->set_build(std::move(build));
     if (notify)
         notify(handle, data);

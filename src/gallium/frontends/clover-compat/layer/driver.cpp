@@ -53,6 +53,11 @@ bool take_driver_failure()
     return link->take_failure();
 }
 
+void announce_kernel(std::string_view nir)
+{
+    link->kernel_built(std::as_bytes(std::span(nir)));
+}
+
 const Digest &build_id()
 {
     return build;

@@ -11,6 +11,9 @@ void connect_driver();
 // Whether the driver has failed on this thread since the last call. It has told the user why.
 bool take_driver_failure();
 
+// For GENSW_DUMP_DIR.
+void announce_kernel(std::string_view nir);
+
 // Differs whenever the driver, the Clang pass, this layer or Clover does.
 const Digest &build_id();
 

@@ -1,0 +1,39 @@
+// The stages of a kernel as text, without a launch. They are compiled for one supposed launch, so that the
+// same shader always gives the same text: a large range, and a separate buffer behind each pointer.
+#pragma once
+
+#include "eu/ir.hpp"
+
+namespace gensw::tgsi {
+struct Shader;
+}
+
+namespace gensw::runtime {
+
+// The offsets of the 64-bit arguments that a kernel reads. Any of them may be a pointer.
+std::vector<uint32_t> wide_arguments(const eu::Program &prepared);
+
+class Listing {
+public:
+    static constexpr eu::Size3 usual_group_size{64, 1, 1};
+
+    // A size that the shader requires comes before `group_size`.
+    explicit Listing(const tgsi::Shader &shader, eu::Size3 group_size = usual_group_size);
+
+    // Before any pass that depends on a launch.
+    const eu::Program &prepared() const { return prepared_; }
+
+    // As both executors get it.
+    std::string eu_code() const;
+
+    struct HostCode {
+        std::string llvm, assembly;
+    };
+    HostCode host_code() const;
+
+private:
+    eu::Program prepared_;
+    eu::Size3 group_size_;
+};
+
+} // namespace gensw::runtime
