@@ -1,1 +1,9 @@
-test('pipe', executable('test-pipe', 'client.cpp', 'launch.cpp', 'resources.cpp', dependencies : [dep_unit, dep_pipe]), env : test_env)
+test(
+  'pipe',
+  executable(
+    'test-pipe',
+    files('client.cpp', 'images.cpp', 'launch.cpp', 'resources.cpp'),
+    dependencies : [dep_unit, dep_pipe, dep_drm_headers],
+  ),
+  env : test_env,
+)
