@@ -26,3 +26,4 @@ benchmark_worker = executable(
 )
 
 executable('itt-cost', 'itt_cost.cpp', dependencies : [dep_trace, dep_ittnotify])
+executable('image-layouts', 'image_layouts.cpp', dependencies : [dep_fmt, dep_opencl_hpp, dep_drm_headers])

@@ -2,8 +2,8 @@ test(
   'passes',
   executable(
     'passes_test',
-    files('addresses.cpp', 'barriers.cpp', 'clean_up.cpp', 'shapes.cpp'),
-    dependencies : [dep_passes, dep_unit],
+    files('addresses.cpp', 'barriers.cpp', 'clean_up.cpp', 'images.cpp', 'shapes.cpp'),
+    dependencies : [dep_passes, dep_unit, dep_mesa_util],
     override_options : 'optimization=0',
   ),
 )

@@ -48,18 +48,20 @@ public:
     Value extent(unsigned axis) const { return constant(Type::D, image_.extent[axis]); }
     Value pitch(unsigned axis) const { return constant(Type::D, image_.pitch[axis]); }
 
-    Words read(const T &flag, const auto &offset, Words words)
+    Words read(const T &offset)
     {
-        for_each_word(flag, offset(), [&](unsigned lane, unsigned n, const std::byte *stored, size_t size) {
-            words[n].value[lane] = 0;
-            std::memcpy(&words[n].value[lane], stored, size);
-        });
+        const T zero = offset.as(Type::UD).like(0);
+        Words words{zero, zero, zero, zero};
+        for_each_word(constant(Type::Flag, 1), offset,
+                      [&](unsigned lane, unsigned n, const std::byte *stored, size_t size) {
+                          std::memcpy(&words[n].value[lane], stored, size);
+                      });
         return words;
     }
 
-    void write(const T &flag, const auto &offset, const Words &words)
+    void write(const T &flag, const T &offset, const Words &words)
     {
-        for_each_word(flag, offset(), [&](unsigned lane, unsigned n, std::byte *stored, size_t size) {
+        for_each_word(flag.value, offset, [&](unsigned lane, unsigned n, std::byte *stored, size_t size) {
             std::memcpy(stored, &words[n].value[lane], size);
         });
     }
@@ -78,11 +80,11 @@ private:
         return result;
     }
 
-    void for_each_word(const T &flag, const T &offset, const auto &action)
+    void for_each_word(const Value &flag, const T &offset, const auto &action)
     {
         const size_t word_bytes = bytes(format_.word_type);
         for (unsigned lane = 0; lane < count_; lane++) {
-            if (!(mask_ >> lane & flag.value[lane]))
+            if (!(mask_ >> lane & flag[lane]))
                 continue;
             std::byte *texel = image_.data + offset.value[lane];
             accesses.push_back({lane, {texel, format_.bytes()}});

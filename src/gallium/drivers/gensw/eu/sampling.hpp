@@ -2,10 +2,9 @@
 // No coordinate, not even a NaN, leads outside the image.
 //
 // `Lanes` has the primitives of term.hpp as whole EU instructions, and for the one image concerned:
-//   extent(axis), pitch(axis)              D values
-//   read(flag, offset, otherwise)          the texel's words, widened to UD; `otherwise` where the flag is
-//   clear write(flag, offset, words)
-// `offset` is a function that gives the texel's byte offset, so that code for it runs only under the flag.
+//   extent(axis), pitch(axis)    D values
+//   read(offset)                 the words of the texel at that byte offset, widened to UD
+//   write(flag, offset, words)   in the lanes where the flag is set
 #pragma once
 
 #include "eu/image.hpp"
@@ -34,15 +33,14 @@ public:
                     constant(Type::UD, format_.channel_order)};
         const Coordinates at{sources[0], sources[1], sources[2]};
         if (function == Function::TypedWrite) {
-            lanes_.write(
-                contains(at), [&] { return offset_of(at); },
-                pack_words(format_, Four<T>{sources[3], sources[4], sources[5], sources[6]}));
+            write(at, {sources[3], sources[4], sources[5], sources[6]});
             return {};
         }
-        const auto [r, g, b, a] =
-            color_of(format_, function == Function::Fetch ? unpack_channels(format_, read_or_zero(at))
-                              : is_integer(at[0].type)    ? sample_texel(sampler, at)
-                                                          : sample(sampler, at));
+        const auto [r, g, b, a] = color_of(
+            format_, function == Function::Fetch
+                         ? read(locate(at, Addressing::ClampToBorder, Addressing::ClampToBorder))
+                     : is_integer(at[0].type) ? read(locate(at, sampler.addressing, Addressing::ClampToEdge))
+                                              : sample(sampler, at));
         return {r, g, b, a};
     }
 
@@ -67,54 +65,7 @@ private:
     {
         return axis == 0 ? constant(Type::D, format_.bytes()) : T{&lanes_, Type::D, lanes_.pitch(axis)};
     }
-    T nearest_inside(const T &index, unsigned axis) const { return clamp(index, 0, extent(axis) - 1); }
     T is_inside(const T &index, unsigned axis) const { return index.as(Type::UD) < extent(axis); }
-
-    T contains(const Coordinates &at) const
-    {
-        T flag = is_inside(at[0], 0);
-        for (unsigned axis = 1; axis < kind_.axes(); axis++)
-            flag = flag & is_inside(at[axis], axis);
-        return flag;
-    }
-
-    T offset_of(const Coordinates &at) const
-    {
-        T offset = at[0] * pitch(0);
-        for (unsigned axis = 1; axis < kind_.axes(); axis++)
-            offset = offset + at[axis] * pitch(axis);
-        return offset;
-    }
-
-    Four<T> zeros() const
-    {
-        const T zero = constant(Type::UD, 0);
-        return {zero, zero, zero, zero};
-    }
-
-    // All bits zero is OpenCL's border colour: transparent black, or opaque if the format has no alpha.
-    Four<T> read_or_zero(const Coordinates &at) const
-    {
-        return lanes_.read(
-            contains(at), [&] { return offset_of(at); }, zeros());
-    }
-
-    // Whole, unnormalised coordinates. Those inside are used as they are, so neighbours stay one wide load.
-    Four<T> sample_texel(const Sampler &sampler, Coordinates at) const
-    {
-        if (kind_.is_array)
-            at[kind_.dimensions] = nearest_inside(at[kind_.dimensions], kind_.dimensions);
-        const Four<T> words = read_or_zero(at);
-        if (sampler.addressing == Addressing::ClampToBorder)
-            return unpack_channels(format_, words);
-        const auto edge = [&] {
-            Coordinates clamped = at;
-            for (unsigned axis = 0; axis < kind_.dimensions; axis++)
-                clamped[axis] = nearest_inside(at[axis], axis);
-            return offset_of(clamped);
-        };
-        return unpack_channels(format_, lanes_.read(contains(at) ^ 1, edge, words));
-    }
 
     // The coordinate in texels, folded into [0, extent] by the repeating modes.
     T in_texels(const Sampler &sampler, const T &coordinate, unsigned axis) const
@@ -137,27 +88,48 @@ private:
         const T size = extent(axis);
         const T inside = addressing == Addressing::Repeat
                              ? index.unless(index < 0, index + size).unless(index >= size, index - size)
-                             : nearest_inside(index, axis);
+                             : clamp(index, 0, size - 1);
         return {inside * pitch(axis), addressing == Addressing::ClampToBorder ? is_inside(index, axis) ^ 1
                                                                               : constant(Type::Flag, 0)};
     }
 
+    Tap origin() const { return {constant(Type::D, 0), constant(Type::Flag, 0)}; }
+
+    // The texel at whole coordinates.
+    Tap locate(const Coordinates &at, Addressing addressing, Addressing of_layer) const
+    {
+        Tap sum = origin();
+        for (unsigned axis = 0; axis < kind_.axes(); axis++)
+            sum = sum + tap(axis < kind_.dimensions ? addressing : of_layer, at[axis], axis);
+        return sum;
+    }
+
+    void write(const Coordinates &at, const Four<T> &color) const
+    {
+        T offset = constant(Type::D, 0), is_kept = constant(Type::Flag, 1);
+        for (unsigned axis = 0; axis < kind_.axes(); axis++) {
+            offset = offset + at[axis] * pitch(axis);
+            is_kept = is_kept & is_inside(at[axis], axis);
+        }
+        lanes_.write(is_kept, offset, pack_words(format_, color));
+    }
+
+    // All bits zero is OpenCL's border colour: transparent black, or opaque if the format has no alpha.
     Four<T> read(const Tap &tap) const
     {
-        Four<T> words = lanes_.read(
-            constant(Type::Flag, 1), [&] { return tap.offset; }, zeros());
+        Four<T> words = lanes_.read(tap.offset);
         for (unsigned n = 0; n < format_.word_count; n++)
             words[n] = words[n].unless(tap.is_border, 0);
         return unpack_channels(format_, words);
     }
 
-    Four<T> filter(std::span<const Span> spans, const Tap &origin) const
+    Four<T> filter(std::span<const Span> spans, const Tap &start) const
     {
         if (spans.empty())
-            return read(origin);
+            return read(start);
         const Span &outermost = spans.back();
-        Four<T> low = filter(spans.first(spans.size() - 1), origin + outermost.low);
-        const Four<T> high = filter(spans.first(spans.size() - 1), origin + outermost.high);
+        Four<T> low = filter(spans.first(spans.size() - 1), start + outermost.low);
+        const Four<T> high = filter(spans.first(spans.size() - 1), start + outermost.high);
         for (unsigned n = 0; n < format_.channel_count; n++)
             low[n] = outermost.weight_of_high.apply(Opcode::Mad, high[n] - low[n], low[n]);
         return low;
@@ -166,9 +138,9 @@ private:
     Four<T> sample(const Sampler &sampler, const Coordinates &at) const
     {
         const unsigned layer_axis = kind_.dimensions;
-        Tap origin{constant(Type::D, 0), constant(Type::Flag, 0)};
+        Tap start = origin();
         if (kind_.is_array)
-            origin = tap(Addressing::ClampToEdge, at[layer_axis].apply(Opcode::Rnde).to(Type::D), layer_axis);
+            start = tap(Addressing::ClampToEdge, at[layer_axis].apply(Opcode::Rnde).to(Type::D), layer_axis);
 
         std::array<Span, 3> spans{};
         const bool is_linear = sampler.linear && !format_.is_integer();
@@ -180,9 +152,9 @@ private:
             if (is_linear)
                 spans[axis] = {low, tap(sampler.addressing, index + 1, axis), position - whole};
             else
-                origin = origin + low;
+                start = start + low;
         }
-        return filter({spans.data(), is_linear ? kind_.dimensions : 0u}, origin);
+        return filter({spans.data(), is_linear ? kind_.dimensions : 0u}, start);
     }
 
     Lanes &lanes_;

@@ -10,17 +10,6 @@ namespace {
 
 using tgsi::Operand;
 
-// Clover numbers inline samplers among the arguments, but binds only the arguments. We put them first.
-std::vector<const nir_variable *> sampler_variables(nir_shader *shader)
-{
-    std::vector<const nir_variable *> variables;
-    nir_foreach_uniform_variable(variable, shader) if (glsl_type_is_sampler(variable->type))
-        variables.push_back(variable);
-    std::ranges::stable_partition(
-        variables, [](const nir_variable *variable) { return variable->data.sampler.is_inline_sampler; });
-    return variables;
-}
-
 eu::Addressing addressing_of(unsigned mode)
 {
     switch (mode) {
@@ -31,6 +20,32 @@ eu::Addressing addressing_of(unsigned mode)
     }
 }
 
+eu::Sampler sampler_of(const nir_variable &variable)
+{
+    const auto &sampler = variable.data.sampler;
+    return {.addressing = addressing_of(sampler.addressing_mode),
+            .normalized = bool(sampler.normalized_coordinates),
+            .linear = sampler.filter_mode == SAMPLER_FILTER_MODE_LINEAR};
+}
+
+// Clover numbers inline samplers among the arguments, but binds only the arguments. We put them first.
+int32_t sampler_register(nir_shader *shader, unsigned location)
+{
+    const std::vector<eu::Sampler> fixed = inline_samplers(shader);
+    auto next_argument = int32_t(fixed.size());
+    nir_foreach_uniform_variable(variable, shader)
+    {
+        if (!glsl_type_is_sampler(variable->type))
+            continue;
+        const bool is_inline = variable->data.sampler.is_inline_sampler;
+        if (variable->data.driver_location == location)
+            return is_inline ? int32_t(std::ranges::find(fixed, sampler_of(*variable)) - fixed.begin())
+                             : next_argument;
+        next_argument += !is_inline;
+    }
+    throw Error("sampler {} is not declared", location);
+}
+
 tgsi_texture_type target_of(glsl_sampler_dim dimensions, bool is_array)
 {
     switch (dimensions) {
@@ -38,9 +53,7 @@ tgsi_texture_type target_of(glsl_sampler_dim dimensions, bool is_array)
     case GLSL_SAMPLER_DIM_1D: return is_array ? TGSI_TEXTURE_1D_ARRAY : TGSI_TEXTURE_1D;
     case GLSL_SAMPLER_DIM_2D: return is_array ? TGSI_TEXTURE_2D_ARRAY : TGSI_TEXTURE_2D;
     case GLSL_SAMPLER_DIM_3D: return TGSI_TEXTURE_3D;
-    default:
-        throw Error("{} images are not supported",
-                    dimensions == GLSL_SAMPLER_DIM_MS ? "multisample" : "such");
+    default: throw Error("only 1D, 2D and 3D images of one sample are supported");
     }
 }
 
@@ -68,11 +81,8 @@ int32_t fixed_number(const nir_tex_instr &texture, unsigned base, nir_tex_src_ty
 Operand declare_sampler(Emitter &emitter, const nir_tex_instr &texture)
 {
     const unsigned location = fixed_number(texture, texture.sampler_index, nir_tex_src_sampler_offset);
-    const auto variables =
-        sampler_variables(nir_cf_node_get_function(&texture.instr.block->cf_node)->function->shader);
-    const auto found = std::ranges::find_if(
-        variables, [=](const nir_variable *variable) { return variable->data.driver_location == location; });
-    return emitter.declare({TGSI_FILE_SAMPLER, int32_t(found - variables.begin())});
+    nir_shader *shader = nir_cf_node_get_function(&texture.instr.block->cf_node)->function->shader;
+    return emitter.declare({TGSI_FILE_SAMPLER, sampler_register(shader, location)});
 }
 
 Operand gather(Emitter &emitter, const nir_src &source, unsigned count)
@@ -102,11 +112,10 @@ void emit_into(Emitter &emitter, const nir_ssa_def &result, tgsi::Instruction in
 std::vector<eu::Sampler> inline_samplers(nir_shader *shader)
 {
     std::vector<eu::Sampler> samplers;
-    for (const nir_variable *variable : sampler_variables(shader))
-        if (const auto &sampler = variable->data.sampler; sampler.is_inline_sampler)
-            samplers.push_back({.addressing = addressing_of(sampler.addressing_mode),
-                                .normalized = bool(sampler.normalized_coordinates),
-                                .linear = sampler.filter_mode == SAMPLER_FILTER_MODE_LINEAR});
+    nir_foreach_uniform_variable(variable, shader) if (glsl_type_is_sampler(variable->type) &&
+                                                       variable->data.sampler.is_inline_sampler &&
+                                                       !std::ranges::count(samplers, sampler_of(*variable)))
+        samplers.push_back(sampler_of(*variable));
     return samplers;
 }
 

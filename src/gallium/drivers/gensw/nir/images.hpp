@@ -5,7 +5,7 @@
 
 namespace gensw::nir {
 
-// The samplers that the kernel's source spells out. They take the first SAMP registers.
+// The different samplers that the kernel's source spells out. They take the first SAMP registers.
 std::vector<eu::Sampler> inline_samplers(nir_shader *shader);
 
 void export_texture(Emitter &emitter, const nir_tex_instr &texture);

@@ -2,7 +2,7 @@
 // launch. Later passes and the JIT then treat sampling as any other code. It runs after simplify(), so that
 // it sees whole coordinates that Clover has made floats.
 //
-//   send fetch g1..g4 x y 0   ->   if inside: send read image_address 4*x+pitch*y; endif; unpack to g1..g4
+//   send.fetch {g1..g4} x y 0   ->   clamp x and y; send.read image_address 4*x+pitch*y; unpack to g1..g4
 #include "eu/evaluate.hpp"
 #include "eu/sampling.hpp"
 #include "passes/passes.hpp"
@@ -20,10 +20,7 @@ public:
     using T = eu::Term<BuiltLanes>;
     using Words = eu::formula::Four<T>;
 
-    BuiltLanes(Program &program, Builder &builder, const eu::ImageBinding &image)
-        : program_(program), builder_(builder), image_(image)
-    {
-    }
+    BuiltLanes(Builder &builder, const eu::ImageBinding &image) : builder_(builder), image_(image) {}
 
     static Operand constant(Type type, uint64_t bits) { return imm(type, bits); }
     Operand primitive(Opcode op, Type type, Operand a, Operand b, Operand c)
@@ -48,27 +45,21 @@ public:
     Operand extent(unsigned axis) { return payload(Field::ImageWidth, axis); }
     Operand pitch(unsigned axis) { return payload(Field::ImageRowPitch, axis - 1); }
 
-    Words read(const T &flag, const auto &offset, Words words)
+    Words read(const T &offset)
     {
-        if (flag.value.is_immediate(1))
-            return read(offset());
-        std::vector<Operand> variables;
+        const Type type = image_.format.word_type;
+        const auto stored =
+            builder_.send({Function::Read, Space::Global}, address(offset), type, word_count());
+        Words words{};
         for (unsigned n = 0; n < word_count(); n++)
-            builder_.assign(variables.emplace_back(program_.new_register(Type::UD)), words[n].value);
-        builder_.begin_if(flag.value);
-        words = read(offset());
-        for (unsigned n = 0; n < word_count(); n++)
-            builder_.assign(variables[n], words[n].value);
-        builder_.flow(Opcode::Endif);
-        for (unsigned n = 0; n < word_count(); n++)
-            words[n].value = builder_.convert(Type::UD, variables[n]);
+            words[n] = T{this, type, stored[n]}.to(Type::UD);
         return words;
     }
 
-    void write(const T &flag, const auto &offset, const Words &words)
+    void write(const T &flag, const T &offset, const Words &words)
     {
         builder_.begin_if(flag.value);
-        std::vector<Operand> sources = address(offset());
+        std::vector<Operand> sources = address(offset);
         for (unsigned n = 0; n < word_count(); n++)
             sources.push_back(words[n].to(image_.format.word_type).value);
         builder_.send({Function::Write, Space::Global}, sources);
@@ -86,18 +77,6 @@ private:
         return {payload(Field::ImageAddress), offset.value.as(Type::D)};
     }
 
-    Words read(const T &offset)
-    {
-        const Type type = image_.format.word_type;
-        const auto stored =
-            builder_.send({Function::Read, Space::Global}, address(offset), type, word_count());
-        Words words{};
-        for (unsigned n = 0; n < word_count(); n++)
-            words[n] = T{this, type, stored[n]}.to(Type::UD);
-        return words;
-    }
-
-    Program &program_;
     Builder &builder_;
     const eu::ImageBinding &image_;
 };
@@ -149,7 +128,7 @@ void lower_images(Program &program, const Specialisation &facts)
         if (!is_image_message(send))
             return builder.append(send);
         const eu::ImageBinding image = eu::bind_image(program, send.message, facts.images);
-        BuiltLanes lanes(program, builder, image);
+        BuiltLanes lanes(builder, image);
         std::vector<BuiltLanes::T> sources;
         for (const Operand &source : sources_of(structure, send, image))
             sources.push_back({&lanes, source.type, source});

@@ -11,6 +11,8 @@ eu::Image texel_buffer(const Resource &resource, pipe_format format, uint32_t of
 {
     const uint32_t texel_bytes = util_format_get_blocksize(format);
     const eu::Memory range = resource.range(offset, size);
+    if (range.size < texel_bytes)
+        return {}; // as good as unbound: addressing needs a texel to clamp to
     return {.kind = {uint16_t(format), 1},
             .data = range.data,
             .extent = {uint32_t(range.size / texel_bytes), 1, 1},
