@@ -16,7 +16,10 @@ endforeach
 test(
   'random-kernels',
   find_program('/usr/bin/python3'),
-  args : [files('main.py'), '--library', host_library, '--count', '60', '--hot', random_kernel_settings],
+  args : [
+    files('main.py'), meson.current_source_dir() / 'kept',
+    '--library', host_library, '--count', '60', '--hot', random_kernel_settings,
+  ],
   env : test_env,
   depends : test_depends,
   timeout : 600,
