@@ -29,7 +29,8 @@ void Run::operator()(const char *lanes) const
                  .group_size = group,
                  .group_count = {range[0] / group[0], range[1] / group[1], 1},
                  .input = input,
-                 .pointers = pointers});
+                 .pointers = pointers},
+                gensw::trace::Launch("test", gensw::trace::Group("test")));
 }
 
 } // namespace harness

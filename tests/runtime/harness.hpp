@@ -57,7 +57,7 @@ struct Run {
     void operator()(const char *lanes) const;
 };
 
-// Between them they take every path of the generator: scalar, narrow, one vector, several, and rows.
-inline constexpr const char *layouts[] = {"1", "4", "8", "32", "8x4"};
+// Between them they take every path of the generator: scalar, narrow, one vector, several, rows and packs.
+inline constexpr const char *layouts[] = {"1", "4", "8", "32", "8x4", "4v"};
 
 } // namespace harness

@@ -31,7 +31,7 @@ void check_strided_copy(unsigned count, unsigned step, const char *type)
           send.write.global g1:UQ g23:UD {0}
         endif)",
                                          components, step * sizeof(T));
-    for (const char *lanes : {"4", "16"}) {
+    for (const char *lanes : {"4", "16", "2v"}) {
         const Fenced<T> out(size);
         Run{code, {in.memory(), out.memory(), is_on.memory()}, {items, 1, 1}}(lanes);
         for (size_t n = 0; n < size; n++)

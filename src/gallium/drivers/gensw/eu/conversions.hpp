@@ -54,6 +54,9 @@ T float_to_integer(const T &x, Type to)
     const uint64_t highest = all_ones(to) >> with_sign;
     const T raised =
         with_sign ? x.unless(x < -limit, -limit).unless(x.is_nan(), 0.0) : x.like(0.0).unless(x > 0.0, x);
+    // Clamping first is cheaper, where the float can hold the highest integer exactly.
+    if (bits(to) < bits(x.type))
+        return raised.like(double(highest)).unless(raised < double(highest), raised).to(to);
     return raised.to(to).unless(x >= limit, highest);
 }
 

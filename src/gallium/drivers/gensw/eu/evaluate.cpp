@@ -111,6 +111,9 @@ private:
         case Opcode::Sub: return map([](U x, U y) { return x - y; });
         case Opcode::Mul: return map([](U x, U y) { return x * y; });
         case Opcode::Neg: return map([](U x, U) { return -x; });
+        case Opcode::Abs: return map([=](U x, U) { return wide(x) < 0 ? -x : x; });
+        case Opcode::Min: return select(compare(Condition::Lt, type, a, b), type, a, b);
+        case Opcode::Max: return select(compare(Condition::Gt, type, a, b), type, a, b);
         case Opcode::Lzd: return map([=](U x, U) { return U(std::countl_zero(x) - unused); });
         case Opcode::Cbit: return map([](U x, U) { return U(std::popcount(x)); });
         case Opcode::Bfrev: return map([=](U x, U) { return reverse_bits(x) >> unused; });

@@ -44,8 +44,7 @@ T shift(Opcode op, const T &a, const T &count)
 template <class T>
 T extreme(Condition wins, const T &a, const T &b)
 {
-    const T chosen = b.unless(a.compare(wins, b), a);
-    return is_float(a.type) ? chosen.unless(b.is_nan(), a) : chosen;
+    return b.unless(a.compare(wins, b), a).unless(b.is_nan(), a);
 }
 
 } // namespace formula
@@ -71,9 +70,9 @@ typename Lanes::Value compute(Lanes &lanes, const Instruction &instruction,
         case Opcode::Shl:
         case Opcode::Shr:
         case Opcode::Asr: return formula::shift(op, a, b);
-        case Opcode::Abs: return is_float(a.type) ? a.magnitude() : a.unless(a < 0, a.apply(Opcode::Neg));
-        case Opcode::Min: return formula::extreme(Condition::Lt, a, b);
-        case Opcode::Max: return formula::extreme(Condition::Gt, a, b);
+        case Opcode::Abs: return is_float(a.type) ? a.magnitude() : is_signed(a.type) ? a.apply(op) : a;
+        case Opcode::Min: return is_float(a.type) ? formula::extreme(Condition::Lt, a, b) : a.apply(op, b);
+        case Opcode::Max: return is_float(a.type) ? formula::extreme(Condition::Gt, a, b) : a.apply(op, b);
         case Opcode::Mulh: return formula::high_product(a, b);
         case Opcode::Rsq: return a.like(1.0) / a.apply(Opcode::Sqrt);
         case Opcode::Exp: return formula::exp2(a);

@@ -3,6 +3,9 @@
 namespace gensw::jit {
 namespace {
 
+// A streamed store that leaves part of a line open may send it to memory twice.
+constexpr uint64_t cache_line_bytes = 64;
+
 Value *space_origin(Tile &tile, const Instruction &send, unsigned row)
 {
     switch (send.message.space) {
@@ -105,6 +108,35 @@ Value *Access::load(llvm::Type *type, Value *from, int64_t offset) const
 void Access::store(Value *value, Value *to, int64_t offset) const
 {
     ir.describe(ir.CreateAlignedStore(value, ir.advance(to, offset), llvm::Align(1)), message);
+}
+
+bool Access::buffer_is(passes::Specialisation::Use use) const
+{
+    const auto &pointers = ir.source.facts.pointers;
+    return message.space == Space::Global && message.binding < pointers.size() &&
+           pointers[message.binding].use == use;
+}
+
+void Access::store_vector(Value *value, Value *to) const
+{
+    const uint64_t bytes = value->getType()->getPrimitiveSizeInBits() / 8,
+                   alignment = std::min<uint64_t>(bytes, ir.machine.vector_bytes);
+    if (!buffer_is(passes::Specialisation::Use::Streamed) || bytes < cache_line_bytes ||
+        !std::has_single_bit(bytes) || tile.layout.rows > 1)
+        return store(value, to);
+    const auto streaming = [&] {
+        llvm::StoreInst *access = ir.CreateAlignedStore(value, to, llvm::Align(alignment));
+        access->setMetadata(
+            llvm::LLVMContext::MD_nontemporal,
+            llvm::MDNode::get(ir.getContext(), llvm::ConstantAsMetadata::get(ir.getInt32(1))));
+        ir.describe(access, message);
+        return Values();
+    };
+    ir.choose(ir.CreateIsNull(ir.CreateAnd(ir.CreatePtrToInt(to, ir.getInt64Ty()), alignment - 1)), streaming,
+              [&] {
+                  store(value, to);
+                  return Values();
+              });
 }
 
 Values Access::with_best_step(llvm::function_ref<Values(const Access &)> emit) const

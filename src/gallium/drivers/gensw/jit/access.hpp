@@ -39,6 +39,9 @@ public:
 
     Value *load(llvm::Type *type, Value *from, int64_t offset = 0) const;
     void store(Value *value, Value *to, int64_t offset = 0) const;
+    // A whole row at once, past the caches if its buffer streams.
+    void store_vector(Value *value, Value *to) const;
+    bool buffer_is(passes::Specialisation::Use use) const;
 
     // Runs `emit` on a copy that knows the step, if a guess at it proves right, and else on this access.
     Values with_best_step(llvm::function_ref<Values(const Access &)> emit) const;
@@ -66,6 +69,9 @@ private:
 // A vector for each component.
 Values read_row(const Access &access);
 void write_row(const Access &access, const Values &components);
+// The same with one vector in memory order. Reading needs all lanes on.
+Value *read_items(const Access &access);
+void write_items(const Access &access, Value *items);
 // Gives the old values, or null if they are not wanted.
 Value *update_row(const Access &access, const Instruction &atomic, const Values &operands);
 

@@ -75,6 +75,11 @@ private:
         case Opcode::Sub: return ir_.CreateSub(a, b);
         case Opcode::Mul: return ir_.CreateMul(a, b);
         case Opcode::Neg: return ir_.CreateNeg(a);
+        case Opcode::Min:
+            return ir_.CreateBinaryIntrinsic(with_sign ? intrinsic::smin : intrinsic::umin, a, b);
+        case Opcode::Max:
+            return ir_.CreateBinaryIntrinsic(with_sign ? intrinsic::smax : intrinsic::umax, a, b);
+        case Opcode::Abs: return ir_.CreateBinaryIntrinsic(intrinsic::abs, a, ir_.getFalse());
         case Opcode::Lzd: return ir_.CreateBinaryIntrinsic(intrinsic::ctlz, a, ir_.getFalse());
         case Opcode::Cbit: return ir_.CreateUnaryIntrinsic(intrinsic::ctpop, a);
         case Opcode::Bfrev: return ir_.CreateUnaryIntrinsic(intrinsic::bitreverse, a);

@@ -1,5 +1,5 @@
-// Atomics run lane after lane. One thread runs a whole group, so those on local memory need no lock, and
-// lanes that share an address combine their operands first.
+// Atomics run lane after lane, and lanes that share an address combine their operands first. One thread runs
+// a whole group, so local memory needs no lock; nor does a buffer of which each thread has its own tally.
 #include "jit/access.hpp"
 #include "jit/arithmetic.hpp"
 
@@ -82,8 +82,9 @@ private:
 
     Value *apply(Value *pointer, const Values &operands) const
     {
-        return access_.message.space == Space::Local ? apply_plainly(pointer, operands)
-                                                     : apply_locked(pointer, operands);
+        const bool is_own =
+            access_.message.space == Space::Local || access_.buffer_is(passes::Specialisation::Use::Tallied);
+        return is_own ? apply_plainly(pointer, operands) : apply_locked(pointer, operands);
     }
 
     Value *raw(Value *value) const { return ir_.CreateBitCast(value, ir_.type_of(raw_type(type_))); }

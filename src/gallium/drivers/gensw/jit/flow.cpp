@@ -26,6 +26,7 @@ public:
     // `end` is where to go, with every lane off, when the last lane jumps out.
     void emit(Range range, BasicBlock *end)
     {
+        tile_.packed.leave_block();
         for (Position at = range.begin; at < range.end; at = structure_.next(at)) {
             for (auto [birth, last] = births_.equal_range(at); birth != last; ++birth)
                 tile_.registers.forget(birth->second);
@@ -37,9 +38,11 @@ public:
             else if (instruction.op == Opcode::Do)
                 emit_loop(at);
             else if (instruction.op == Opcode::Send)
-                emit_send(tile_, instruction);
+                emit_send(tile_, at);
             else
                 emit_operation(tile_, at);
+            if (passes::opens_block(instruction.op))
+                tile_.packed.leave_block();
         }
     }
 

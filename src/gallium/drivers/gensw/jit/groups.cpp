@@ -21,6 +21,8 @@ public:
                                         wide_.row_axis},
           wide_shapes_(source.program, ir_.structure, wide_),
           narrow_shapes_(source.program, ir_.structure, narrow_),
+          wide_packs_(source.program, ir_.structure, wide_shapes_, wide_),
+          narrow_packs_(source.program, ir_.structure, narrow_shapes_, narrow_),
           holds_floats_(find_float_registers(source.program)), scratch_(source.scratch())
     {
         for (const Range segment : passes::find_segments(source.program, ir_.structure)) {
@@ -189,21 +191,21 @@ private:
         });
     }
 
-    // The work-items left along an axis, up to `size`. A constant if tiles divide the group.
+    // The work-items left along an axis, or just `size` if tiles divide the group.
     Value *room(const Place &place, unsigned axis, uint32_t size)
     {
         const uint32_t group_size = ir_.source.facts.group_size[axis];
         if (size == 1 || (group_size && group_size % size == 0))
             return ir_.int32(size);
-        return minimum(ir_.CreateSub(extent_[axis], place.local_id[axis]), ir_.int32(size));
+        return ir_.CreateSub(extent_[axis], place.local_id[axis]);
     }
 
     void emit_whole_or_pieces(Range segment, const Place &place)
     {
         Value *lanes = room(place, wide_.lane_axis, wide_.width),
               *rows = room(place, wide_.row_axis, wide_.rows);
-        Value *is_whole = ir_.CreateAnd(ir_.CreateICmpEQ(lanes, ir_.int32(wide_.width)),
-                                        ir_.CreateICmpEQ(rows, ir_.int32(wide_.rows)));
+        Value *is_whole = ir_.CreateAnd(ir_.CreateICmpUGE(lanes, ir_.int32(wide_.width)),
+                                        ir_.CreateICmpUGE(rows, ir_.int32(wide_.rows)));
         const bool is_always_whole = is_whole == ir_.getTrue();
         if (wide_ == narrow_ && !is_always_whole)
             return emit_pieces(segment, place, lanes, rows);
@@ -225,7 +227,8 @@ private:
     {
         const uint32_t group_size = ir_.source.facts.group_size[wide_.lane_axis];
         const bool are_full = narrow_.width == 1 || (group_size && group_size % narrow_.width == 0);
-        ir_.repeat(rows, 1, [&](Value *row) {
+        lanes = minimum(lanes, ir_.int32(wide_.width));
+        ir_.repeat(minimum(rows, ir_.int32(wide_.rows)), 1, [&](Value *row) {
             ir_.repeat(wide_.width == narrow_.width ? ir_.int32(1) : lanes, narrow_.width, [&](Value *lane) {
                 Place place = whole;
                 place.local_id[wide_.row_axis] = ir_.CreateAdd(whole.local_id[wide_.row_axis], row);
@@ -243,7 +246,8 @@ private:
                    BasicBlock *restart)
     {
         Registers registers(ir_, shapes, layout, shared_, holds_floats_);
-        Tile tile{ir_, layout, shapes, registers, place, restart, mask ? Values{mask} : Values()};
+        PackedValues packed(ir_, layout.packs ? wide_packs_ : narrow_packs_, registers, layout.width);
+        Tile tile{ir_, layout, shapes, registers, packed, place, restart, mask ? Values{mask} : Values()};
         for (const auto &[reg, update] : updates_) {
             Value *start = ir_.get(shared_[reg]);
             registers.define(update.first, [&](unsigned, auto) { return start; });
@@ -258,6 +262,7 @@ private:
     const std::vector<Instruction> &code_;
     const Layout wide_, narrow_;
     const Shapes wide_shapes_, narrow_shapes_;
+    const passes::Packs wide_packs_, narrow_packs_;
     const std::vector<bool> holds_floats_;
     const Scratch scratch_;
     std::map<Position, Range> segments_;

@@ -113,6 +113,8 @@ void test_assumption(Tile &tile, const Instruction &instruction)
 void emit_operation(Tile &tile, Position at)
 {
     const Instruction &instruction = tile.ir.program.code[at];
+    if (tile.packed.move(at, tile.shapes.is_masked_write(at) ? tile.mask(0) : nullptr))
+        return;
     tile.registers.define(
         instruction.dst[0],
         [&](unsigned row, std::optional<unsigned> lane) {

@@ -148,6 +148,16 @@ Values read_with_step(const Access &access)
 
 } // namespace
 
+Value *read_items(const Access &access)
+{
+    if (access.step == access.span())
+        return access.load(access.vector_type(access.width * access.count), access.pointer());
+    Values items;
+    for (unsigned lane = 0; lane < access.width; lane++)
+        items.push_back(access.load(access.vector_type(access.count), access.pointer(lane)));
+    return concatenate(access.ir, items);
+}
+
 Values read_row(const Access &access)
 {
     return access.with_best_step(read_with_step);

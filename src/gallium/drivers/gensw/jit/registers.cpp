@@ -2,16 +2,20 @@
 
 namespace gensw::jit {
 
+Type Registers::stored_type(const Operand &variable) const
+{
+    if (!holds_floats_[variable.reg()])
+        return raw_type(variable.type);
+    return bits(variable.type) == 32 ? Type::F : Type::DF;
+}
+
 Values &Registers::storage(const Operand &variable)
 {
     Values &parts = parts_[variable.reg()];
     if (parts.empty()) {
-        const Type type = !holds_floats_[variable.reg()] ? raw_type(variable.type)
-                          : bits(variable.type) == 32    ? Type::F
-                                                         : Type::DF;
         const unsigned width = shapes_.of(variable).lanes.is_linear() ? 1 : layout_.width;
         for (unsigned n = 0; n < row_count(variable) * parts_per_row(variable); n++)
-            parts.push_back(ir_.new_variable(ir_.type_of(type, width)));
+            parts.push_back(ir_.new_variable(ir_.type_of(stored_type(variable), width)));
     }
     return parts;
 }

@@ -34,6 +34,8 @@ public:
     using Maker = llvm::function_ref<Value *(unsigned row, std::optional<unsigned> lane)>;
     void define(const Operand &result, Maker make, llvm::ArrayRef<Value *> masks = {});
 
+    Type stored_type(const Operand &variable) const;
+
     // Drops what a variable holds, so that it does not stay alive round a loop.
     void forget(const Operand &variable);
 

@@ -24,7 +24,7 @@ public:
                 loaded.push_back({row});
         } else {
             for (unsigned row = 0; row < tile_.registers.row_count(first); row++)
-                loaded.push_back(read_packed(shared_access(row)));
+                loaded.push_back(read_in_words(shared_access(row)));
         }
         for (size_t n = 0; n < send_.dst.size(); n++)
             tile_.registers.define(send_.dst[n], [&](unsigned row, auto) { return loaded[row][n]; });
@@ -42,7 +42,7 @@ public:
         if (llvm::all_of(send_.src, is_alike))
             return write_scalars();
         for (unsigned row = 0; row < rows_; row++)
-            write_packed(Access(tile_, send_, row), data(row));
+            write_in_words(Access(tile_, send_, row), data(row));
     }
 
     void update()
@@ -108,7 +108,7 @@ private:
     }
 
     // Narrow components that fill a word travel as that word, and shifts take it apart.
-    bool pack(Access &access) const
+    bool widen(Access &access) const
     {
         if (access.count == 1 || (access.span() != 2 && access.span() != 4) || access.step == access.size())
             return false;
@@ -117,9 +117,9 @@ private:
         return true;
     }
 
-    Values read_packed(Access access) const
+    Values read_in_words(Access access) const
     {
-        if (!pack(access))
+        if (!widen(access))
             return read_row(access);
         Value *words = read_row(access)[0];
         Values components;
@@ -129,9 +129,9 @@ private:
         return components;
     }
 
-    void write_packed(Access access, const Values &components) const
+    void write_in_words(Access access, const Values &components) const
     {
-        if (!pack(access))
+        if (!widen(access))
             return write_row(access, components);
         Values fields;
         for (size_t n = 0; n < components.size(); n++)
@@ -172,6 +172,21 @@ void emit_spill(Tile &tile, const Instruction &send)
         });
 }
 
+void read_pack(Tile &tile, const Instruction &read)
+{
+    const Access access(tile, read, 0);
+    Value *whole = read_items(access);
+    for (unsigned n = 0; n < access.count; n++)
+        tile.packed.define(read.dst[n], whole, n);
+}
+
+void write_pack(Tile &tile, const Instruction &write, const passes::Tuple &data)
+{
+    const Access access(tile, write, 0);
+    write_items(access, tile.ir.CreateBitCast(tile.packed.get(data),
+                                              access.vector_type(access.width * access.count)));
+}
+
 void read_arguments(Tile &tile, const Instruction &read)
 {
     Emitter &ir = tile.ir;
@@ -186,12 +201,18 @@ void read_arguments(Tile &tile, const Instruction &read)
 
 } // namespace
 
-void emit_send(Tile &tile, const Instruction &send)
+void emit_send(Tile &tile, Position at)
 {
+    const Instruction &send = tile.ir.program.code[at];
     if (send.message.space == Space::Spill)
         return emit_spill(tile, send);
     if (passes::is_pure(send))
         return read_arguments(tile, send);
+    if (tile.layout.packs && send.is_send(Function::Read) && send.dst.size() > 1 &&
+        !send.message.is_volatile && tile.masks.empty())
+        return read_pack(tile, send);
+    if (const passes::Tuple *data = tile.packed.packs.written_at(at))
+        return write_pack(tile, send, *data);
     switch (send.message.function) {
     case Function::Read: return Send(tile, send).read();
     case Function::Write: return Send(tile, send).write();

@@ -1,7 +1,7 @@
 // One segment of the kernel, for one tile of work-items.
 #pragma once
 
-#include "jit/registers.hpp"
+#include "jit/packed.hpp"
 
 namespace gensw::jit {
 
@@ -22,6 +22,7 @@ struct Tile {
     const passes::Layout &layout;
     const passes::Shapes &shapes;
     Registers &registers;
+    PackedValues &packed;
     Place place;
     BasicBlock *restart = nullptr; // where a failed assumption leads
     Values masks;                  // the active lanes of each row, or none if all are; at least one lane is
@@ -34,6 +35,6 @@ void emit_segment(Tile &tile, Range segment);
 // An ALU or payload instruction.
 void emit_operation(Tile &tile, Position at);
 
-void emit_send(Tile &tile, const Instruction &send);
+void emit_send(Tile &tile, Position at);
 
 } // namespace gensw::jit

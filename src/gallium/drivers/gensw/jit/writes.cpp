@@ -42,7 +42,7 @@ void write_all_lanes(const Access &access, const Values &components)
     if (access.count >= block && access.width >= block)
         return write_transposed(access, components, block);
     if (access.step == access.span())
-        return access.store(interleave(access.ir, components), access.pointer());
+        return access.store_vector(interleave(access.ir, components), access.pointer());
     for (unsigned lane = 0; lane < access.width; lane++)
         write_lane(access, components, lane);
 }
@@ -85,6 +85,26 @@ void write_with_step(const Access &access, const Values &components)
 }
 
 } // namespace
+
+void write_items(const Access &access, Value *items)
+{
+    const auto all_lanes = [&](const Access &unmasked) {
+        if (access.step == access.span())
+            unmasked.store_vector(items, access.pointer());
+        else
+            for (unsigned lane = 0; lane < access.width; lane++)
+                access.store(pick_lanes(access.ir, items, lane * access.count, access.count),
+                             access.pointer(lane));
+        return Values();
+    };
+    access.if_all_on(all_lanes, [&] {
+        Values components;
+        for (unsigned n = 0; n < access.count; n++)
+            components.push_back(pick_lanes(access.ir, items, n, access.width, int(access.count)));
+        write_some_lanes(access, components);
+        return Values();
+    });
+}
 
 void write_row(const Access &access, const Values &components)
 {

@@ -9,6 +9,14 @@
 namespace gensw::passes {
 namespace {
 
+// For integers; a NaN fails both.
+Condition negated(Condition condition)
+{
+    constexpr Condition table[] = {Condition::Ne, Condition::Eq, Condition::Ge,
+                                   Condition::Gt, Condition::Le, Condition::Lt};
+    return table[unsigned(condition)];
+}
+
 class Rules {
 public:
     Rules(ValueTable &table, const Instruction &instruction)
@@ -85,6 +93,9 @@ private:
         if (type_ == Type::Flag)
             return table_.alu(Opcode::Or, table_.alu(Opcode::And, a_, yes),
                               table_.alu(Opcode::And, table_.alu(Opcode::Not, a_), no));
+        // A conditional increment needs no blend.
+        if (const Instruction *step = with_immediate(Opcode::Add, yes); step && step->src[0] == no)
+            return table_.alu(Opcode::Sub, no, table_.select(a_, constant(-step->src[1].value), constant(0)));
         return is_integer(type_) ? extreme(yes, no) : Operand{};
     }
 
@@ -109,6 +120,9 @@ private:
             choice && b_.is_immediate() && choice->src[1].is_immediate() && choice->src[2].is_immediate())
             return table_.select(choice->src[0], table_.compare(condition, choice->src[1].as(a_.type), b_),
                                  table_.compare(condition, choice->src[2].as(a_.type), b_));
+        // x86 has no unsigned comparison of vectors.
+        if (a_.type == Type::UD && condition > Condition::Ne && is_non_negative(a_) && is_non_negative(b_))
+            return table_.compare(condition, a_.as(Type::D), b_.as(Type::D));
         return bits(a_.type) == 64 ? wide_comparison() : Operand{};
     }
 
@@ -159,6 +173,10 @@ private:
         const Opcode op = instruction_.op;
         switch (op) {
         case Opcode::Not:
+            if (const Instruction *test = table_.made_by(Opcode::Cmp, a_);
+                test && is_integer(test->src[0].type))
+                return table_.compare(negated(test->condition), test->src[0], test->src[1]);
+            [[fallthrough]];
         case Opcode::Neg:
             if (const Instruction *inner = table_.made_by(op, a_); inner && inner->src[0].type == type_)
                 return inner->src[0];

@@ -1,6 +1,7 @@
 #include "passes/choose_layout.hpp"
 
 #include "passes/cost_model.hpp"
+#include "passes/segments.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +13,8 @@ namespace {
 constexpr size_t largest_tuned_program = 4000;
 constexpr double largest_code_size = 6000;
 constexpr uint32_t most_vectors = 8;
+constexpr size_t longest_shortlist = 5;
+constexpr double model_error = 1.7;
 
 // A loop that swaps a word until it succeeds may be waiting for another lane, which lockstep would never let
 // on.
@@ -43,6 +46,14 @@ std::vector<Layout> list_layouts(const eu::Size3 &extent, const Machine &machine
     return layouts;
 }
 
+bool may_have_packs(const Program &program)
+{
+    return !has_barriers(program) && std::ranges::any_of(program.code, [](const Instruction &instruction) {
+        return instruction.op == Opcode::Do ||
+               (instruction.is_send(Function::Write) && component_count(instruction) > 1);
+    });
+}
+
 // The share of a tile's lanes that have a work-item.
 double occupancy(uint32_t extent, uint32_t size)
 {
@@ -56,8 +67,12 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
 {
     const Structure structure(program);
     is_thorough &= program.code.size() <= largest_tuned_program;
-    std::vector<Layout> layouts =
-        may_spin(program, structure) ? std::vector<Layout>() : list_layouts(extent, machine, is_thorough);
+    std::vector<Layout> layouts;
+    if (!may_spin(program, structure))
+        layouts = list_layouts(extent, machine, is_thorough);
+    if (!layouts.empty() && is_thorough && may_have_packs(program))
+        for (uint32_t width = 1; width <= std::min(extent[0], machine.native_width()); width *= 2)
+            layouts.push_back({.width = width, .speculates = width > 1, .packs = true});
     layouts.emplace_back();
 
     std::vector<RankedLayout> ranking;
@@ -67,13 +82,29 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
         if (vectors > 1 && cost.code_size > largest_code_size)
             continue;
         // Where the model sees little difference, less code, one row and the x axis are the safer choices.
-        const double caution =
-            1 + 0.04 * std::log2(vectors) + 0.08 * (layout.rows > 1) + 0.1 * layout.lane_axis;
+        const double caution = 1 + 0.04 * std::log2(vectors) + 0.08 * (layout.rows > 1) +
+                               0.1 * layout.lane_axis + 0.05 * layout.packs;
         const double items = layout.lanes() * occupancy(extent[layout.lane_axis], layout.width) *
                              occupancy(extent[layout.row_axis], layout.rows);
-        ranking.push_back({layout, cost.cycles * caution / items});
+        ranking.push_back({layout, cost.cycles * caution / items, cost.has_ragged_loops});
     }
     std::ranges::stable_sort(ranking, {}, &RankedLayout::cycles_per_item);
+    return ranking;
+}
+
+std::vector<RankedLayout> shortlist(std::vector<RankedLayout> ranking)
+{
+    const auto is_scalar = [](const RankedLayout &ranked) { return ranked.layout.lanes() == 1; };
+    const auto opposite = std::ranges::find(ranking, !is_scalar(ranking[0]), is_scalar);
+    const bool is_ragged = std::ranges::any_of(ranking, &RankedLayout::has_ragged_loops);
+    if (is_ragged && opposite != ranking.end())
+        std::rotate(ranking.begin() + 1, opposite, opposite + 1);
+    size_t count = std::min<size_t>(1 + is_ragged, ranking.size());
+    while (count < std::min(longest_shortlist, ranking.size()) &&
+           ranking[count].cycles_per_item < model_error * ranking[0].cycles_per_item)
+        count++;
+    ranking.resize(count);
+    ranking[0].has_ragged_loops = is_ragged;
     return ranking;
 }
 

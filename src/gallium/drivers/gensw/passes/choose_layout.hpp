@@ -9,11 +9,16 @@ namespace gensw::passes {
 struct RankedLayout {
     Layout layout;
     double cycles_per_item = 0; // estimated
+    bool has_ragged_loops = false;
 };
 
 // The layouts that suit blocks of `extent` work-items, best first. Without `is_thorough` they are those that
 // compile fastest: one vector, and no assumptions.
 std::vector<RankedLayout> rank_layouts(const eu::Program &program, const eu::Size3 &extent,
                                        const Machine &machine, bool is_thorough);
+
+// The best of a ranking, then those worth timing against it. Where loops are ragged, the first of those is
+// scalar if the best is not, and the other way round.
+std::vector<RankedLayout> shortlist(std::vector<RankedLayout> ranking);
 
 } // namespace gensw::passes

@@ -2,6 +2,8 @@
 // and rows, the way that each access will be made, and the traffic of values that do not fit in registers.
 #include "passes/cost_model.hpp"
 
+#include "passes/footprint.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +13,9 @@ namespace {
 constexpr double assumed_trips = 32;
 // A core overlaps successive tiles or iterations only while they fit in this many instructions.
 constexpr double reorder_window = 160;
+
+// What an instruction costs on top if none of its operands has a register.
+constexpr double spill_cycles = 0.7;
 
 struct Timing {
     double issue, latency;
@@ -45,43 +50,63 @@ class Model {
 public:
     Model(const Program &program, const Structure &structure, const Layout &layout, const Machine &machine)
         : code_(program.code), structure_(structure), layout_(layout), machine_(machine),
-          shapes_(program, structure, layout), paths_(program.register_count)
+          shapes_(program, structure, layout), footprint_(program, structure, shapes_, layout, machine),
+          paths_(program.register_count), live_vectors_(program.code.size())
     {
     }
 
     Cost run()
     {
-        const double cycles = loop_cycles(top_level);
-        return {cycles, code_size_};
+        cost_.cycles = loop_cycles(top_level);
+        return cost_;
     }
 
 private:
     struct Totals {
-        double cycles = 0, inner_loops = 0, instructions = 0, vector_instructions = 0, longest_path = 0,
-               carried_path = 0;
+        double cycles = 0, inner_loops = 0, instructions = 0, longest_path = 0, carried_path = 0;
     };
     // When a register is ready within an iteration, and how much of that follows from the iteration before.
     struct Path {
         double any = 0, carried = -1;
+        bool is_loaded = false; // follows from memory that differs by lane
     };
 
-    double rows(const Shape &shape) const { return shape.rows.is_uniform() ? 1 : layout_.rows; }
-    double vectors(Type type) const
-    {
-        return std::max(1.0, double(layout_.width) * (type == Type::Flag ? 4 : bytes(type)) /
-                                 machine_.vector_bytes);
-    }
+    double rows(const Shape &shape) const { return footprint_.rows(shape); }
+    double vectors(Type type) const { return footprint_.vectors(type); }
     double mask_vectors() const { return vectors(Type::Flag) * layout_.rows; }
 
     double loop_cycles(Position loop)
     {
-        Totals totals{.cycles = 1.5};
+        Totals totals{.cycles = 1};
+        count_live_vectors(loop);
         add_block(loop, 1, totals);
-        const double pressure = register_pressure(loop), spare = machine_.vector_registers - 1.0;
-        const double spilled = pressure > spare ? 1 - spare / pressure : 0;
         const double chain = totals.longest_path * std::min(1.0, totals.instructions / reorder_window);
-        return totals.inner_loops +
-               std::max({totals.cycles + spilled * totals.vector_instructions, totals.carried_path, chain});
+        // Bounds that are close do not overlap perfectly.
+        const double latency = std::max(totals.carried_path, chain);
+        return totals.inner_loops + std::max(totals.cycles, latency) +
+               0.25 * std::min(totals.cycles, latency);
+    }
+
+    // The more lanes, the longer the slowest keeps the others waiting. Ids end a loop at much the same time,
+    // computed values less so, and lengths from memory may be anything.
+    double waiting(Position loop)
+    {
+        double exponent = 0;
+        const Range body = structure_.body(loop);
+        for (Position at = body.begin; at < body.end; at++) {
+            if (!structure_.holds_jump(at) || structure_.loop(at) != loop || !shapes_.diverges(at))
+                continue;
+            const Instruction *test = structure_.definition(code_[at].src[0]);
+            const auto is_linear = [&](const Operand &x) { return shapes_.of(x).lanes.is_linear(); };
+            const auto is_length = [&](const Operand &x) {
+                return x.is_register() && is_integer(x.type) && paths_[x.reg()].is_loaded &&
+                       structure_.writes(x.reg()).end <= loop;
+            };
+            if (test && !std::ranges::all_of(test->src, is_linear))
+                exponent = std::max(exponent, std::ranges::any_of(test->src, is_length) ? 0.45 : 0.15);
+        }
+        cost_.has_ragged_loops |= exponent > 0;
+        return std::pow(layout_.lanes(), exponent);
     }
 
     void add_block(Position block, double weight, Totals &totals)
@@ -89,11 +114,10 @@ private:
         const Range body = structure_.body(block);
         for (Position at = body.begin; at < body.end; at = structure_.next(at)) {
             if (code_[at].op == Opcode::Do) {
-                // The more lanes, the longer the slowest of them keeps the others waiting.
-                const double waiting = shapes_.diverges(at) ? 1 + 0.15 * std::log2(layout_.lanes()) : 1;
-                totals.inner_loops += weight * assumed_trips * waiting * loop_cycles(at);
+                const double cycles = loop_cycles(at);
+                totals.inner_loops += weight * assumed_trips * waiting(at) * cycles;
             } else if (code_[at].op == Opcode::If) {
-                totals.cycles += weight * (shapes_.diverges(at) ? 1 + mask_vectors() : 0.5);
+                totals.cycles += weight * (shapes_.diverges(at) ? 0.5 + 0.6 * mask_vectors() : 0.5);
                 const Position second = structure_.else_block(at);
                 const double share = shapes_.diverges(at) || second == top_level ? weight : weight / 2;
                 add_block(at, share, totals);
@@ -108,26 +132,31 @@ private:
     void add_instruction(Position at, double weight, Totals &totals)
     {
         const Instruction &instruction = code_[at];
-        if (instruction.op == Opcode::Payload ||
-            (!is_alu(instruction.op) && (!instruction.has_address() || is_pure(instruction))))
+        if (!is_alu(instruction.op) && (!instruction.has_address() || is_pure(instruction)))
             return;
         Timing timing{};
         double count = 0;
         if (instruction.has_address()) {
-            timing = {access_cycles(instruction), 8};
+            timing = {layout_.packs && component_count(instruction) > 1 ? packed_access_cycles(instruction)
+                                                                        : access_cycles(instruction),
+                      8};
             count = 2 * timing.issue;
         } else {
-            const Shape shape = shapes_.of(instruction.dst[0]);
-            const bool is_vector = !shape.lanes.is_linear();
-            timing = shapes_.is_masked_write(at) ? Timing{0.5, 2} : alu_timing(instruction, is_vector);
-            count = rows(shape) * (is_vector ? std::max(vectors(instruction.dst[0].type),
-                                                        vectors(instruction.src.back().type))
-                                             : 1);
-            count *= timing.issue > 0;
-            timing.issue *= count;
-            totals.vector_instructions += is_vector ? weight * count : 0;
+            const Operand &result = instruction.dst[0];
+            timing = shapes_.is_masked_write(at)
+                         ? Timing{0.5, 2}
+                         : alu_timing(instruction, !shapes_.of(result).lanes.is_linear());
+            const Type widest = bits(result.type) > bits(instruction.src.back().type)
+                                    ? result.type
+                                    : instruction.src.back().type;
+            count = timing.issue > 0 ? footprint_.of(result, widest) : 0;
+            const double spare = machine_.vector_registers - 1.0;
+            timing.issue =
+                count * (timing.issue + spill_cycles * std::max(0.0, 1 - spare / live_vectors_[at]));
         }
-        code_size_ += count;
+        for (const Operand &result : instruction.dst)
+            timing.issue += 0.6 * footprint_.shuffles(result.reg());
+        cost_.code_size += count;
         totals.instructions += weight * count;
         totals.cycles += weight * timing.issue;
         extend_paths(at, timing.latency, totals);
@@ -136,18 +165,23 @@ private:
     void extend_paths(Position at, double latency, Totals &totals)
     {
         const Position loop = structure_.loop(at);
-        Path path;
+        Path path{.is_loaded = code_[at].op == Opcode::Send &&
+                               !shapes_.of(code_[at].src[eu::offset_source]).is_uniform()};
         for (const Operand &source : code_[at].src) {
             if (!source.is_register())
                 continue;
             const Range writes = structure_.writes(source.reg());
-            if (writes.end > at)
+            const Path &before = paths_[source.reg()];
+            path.is_loaded |= before.is_loaded;
+            if (writes.end > at) {
                 path.carried = std::max(path.carried, 0.0);
-            else if (structure_.loop(writes.end - 1) == loop)
-                path = {std::max(path.any, paths_[source.reg()].any),
-                        std::max(path.carried, paths_[source.reg()].carried)};
+            } else if (structure_.loop(writes.end - 1) == loop) {
+                path.any = std::max(path.any, before.any);
+                path.carried = std::max(path.carried, before.carried);
+            }
         }
-        path = {path.any + latency, path.carried < 0 ? -1 : path.carried + latency};
+        path.any += latency;
+        path.carried += path.carried < 0 ? 0 : latency;
         totals.longest_path = std::max(totals.longest_path, path.any);
         for (const Operand &result : code_[at].dst) {
             paths_[result.reg()] = path;
@@ -194,26 +228,36 @@ private:
         return repeats * width * (count * (is_read ? 1.1 : 1.6) + conflicts);
     }
 
-    // The most vectors alive at once, of those that a loop itself computes.
-    double register_pressure(Position loop) const
+    double packed_access_cycles(const Instruction &send) const
+    {
+        const double span = component_count(send) * bytes(data_type(send));
+        const Stride stride = shapes_.of(send.src[eu::offset_source]).lanes;
+        const double whole = std::ceil(layout_.width * span / machine_.vector_bytes);
+        const double pieces = stride == Stride::constant(int32_t(span)) || stride.is_uniform()
+                                  ? whole
+                                  : std::max(whole, 1.5 * layout_.width);
+        return pieces * (send.is_send(Function::Read) ? 0.5 : 1);
+    }
+
+    // At each instruction of a loop, the vectors that are alive of those that the loop itself computes.
+    void count_live_vectors(Position loop)
     {
         const Range body = structure_.body(loop);
         std::vector<double> changes(body.end - body.begin + 1);
         for (Position at = body.begin; at < body.end; at++)
             for (const Operand &result : code_[at].dst) {
-                const Shape shape = shapes_.of(result);
                 const Range reads = structure_.reads(result.reg());
-                if (shape.lanes.is_linear() || structure_.loop(at) != loop || reads.end <= at)
+                if ((shapes_.of(result).lanes.is_linear() && !layout_.packs) || structure_.loop(at) != loop ||
+                    reads.end <= at)
                     continue;
-                const double size = rows(shape) * vectors(result.type);
+                const double size = footprint_.of(result, result.type);
                 const bool leaves = reads.end > body.end;
                 changes[leaves ? 0 : at - body.begin] += size;
                 changes[std::min(reads.end - 1, body.end) - body.begin] -= size;
             }
-        double live = 0, most = 0;
-        for (const double change : changes)
-            most = std::max(most, live += change);
-        return most + (loop != top_level && shapes_.diverges(loop) ? mask_vectors() : 0);
+        double live = loop != top_level && shapes_.diverges(loop) ? mask_vectors() : 0;
+        for (Position at = body.begin; at < body.end; at++)
+            live_vectors_[at] = std::max(1.0, live += changes[at - body.begin]);
     }
 
     const std::vector<Instruction> &code_;
@@ -221,8 +265,10 @@ private:
     const Layout &layout_;
     const Machine &machine_;
     const Shapes shapes_;
+    const Footprint footprint_;
     std::vector<Path> paths_;
-    double code_size_ = 0;
+    std::vector<double> live_vectors_;
+    Cost cost_;
 };
 
 } // namespace

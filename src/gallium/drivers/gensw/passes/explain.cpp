@@ -10,6 +10,8 @@ namespace {
 
 std::string describe(const Layout &layout)
 {
+    if (layout.packs)
+        return fmt::format("{} at a time with the source's own vectors", layout.width);
     if (layout.width == 1)
         return "one work-item at a time";
     const std::string lanes = fmt::format("{} lanes along {}", layout.width, "xyz"[layout.lane_axis]);

@@ -17,6 +17,9 @@ struct Layout {
     // lanes. A tile that finds otherwise has written nothing yet, and runs again in narrow, masked pieces.
     uint32_t speculates = false;
 
+    // Whether the source's own vectors stay whole; see packs.hpp. Needs one row and no barriers.
+    uint32_t packs = false;
+
     uint32_t lanes() const { return width * rows; }
     bool operator==(const Layout &) const = default;
 };

@@ -18,6 +18,7 @@ void split_induction_variables(eu::Program &program);
 void canonicalise_offsets(eu::Program &program);
 void merge_sends(eu::Program &program, const Specialisation &facts);
 
+void narrow_by_range(eu::Program &program);
 void derive_group_ids(eu::Program &program);
 // The word before a group's local memory serves its votes.
 inline constexpr int32_t vote_displacement = -4;

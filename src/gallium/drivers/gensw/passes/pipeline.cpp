@@ -60,6 +60,12 @@ void optimise(Program &program, const Specialisation &facts)
     run("merge_sends", merge_sends, program, facts);
 }
 
+void narrow_lanes(Program &program)
+{
+    run("narrow_by_range", narrow_by_range, program);
+    clean_up(program);
+}
+
 void flatten_groups(Program &program)
 {
     run("derive_group_ids", derive_group_ids, program);

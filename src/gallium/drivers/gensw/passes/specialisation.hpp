@@ -6,9 +6,16 @@ namespace gensw::passes {
 
 // What a variant of a kernel may assume about its launches.
 struct Specialisation {
+    // What is done with a buffer besides plain access.
+    enum class Use : uint32_t {
+        Plain,
+        Streamed, // too large for the caches, and only written
+        Tallied,  // only updated by one kind of atomic, so each thread works on a tally of its own
+    };
     struct Pointer {
         uint32_t input_offset = 0;
         uint32_t alias_class = 0; // pointers of different classes reach no byte in common
+        Use use = Use::Plain;
         bool operator==(const Pointer &) const = default;
     };
     struct Word {

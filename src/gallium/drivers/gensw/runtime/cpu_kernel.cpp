@@ -1,89 +1,94 @@
 #include "runtime/cpu_kernel.hpp"
 
 #include "passes/pipeline.hpp"
-#include "passes/segments.hpp"
+#include "runtime/contest.hpp"
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
+#include <map>
 
 namespace gensw::runtime {
 namespace {
 
-constexpr size_t most_variants = 32;
+constexpr size_t most_families = 32;
 // A launch gets full effort if it looks this long, or once the quick variants have run for this long.
 constexpr double worthwhile_cycles = 1e5, worthwhile_seconds = 2e-3;
 
-} // namespace
-
-CpuKernel::CpuKernel(eu::Program imported, const Digest &content)
-    : program_(std::move(imported)), content_(content)
+eu::Program prepared(eu::Program program)
 {
     const trace::Task task("prepare EU code");
-    passes::prepare(program_);
-    is_flat_ = passes::is_flat(program_);
-    cooperates_ = passes::cooperates(program_);
-    has_barriers_ = passes::has_barriers(program_);
-    workload_.local_bytes = program_.local_bytes;
-    const passes::Structure structure(program_);
-    for (passes::Position at = 0; at < program_.code.size(); at++) {
-        workload_.has_loops |= program_.code[at].op == eu::Opcode::Do;
-        estimated_cycles_per_item_ += std::pow(16, std::min(structure.loop_depth(at), 3u)) / 16;
-    }
+    passes::prepare(program);
+    return program;
 }
 
-void CpuKernel::set_key(const eu::Launch &launch, double items)
+template <class Action>
+double seconds_for(Action action)
 {
-    const bool is_quick =
-        items * estimated_cycles_per_item_ < worthwhile_cycles && quick_seconds_ < worthwhile_seconds;
-    key_.effort = is_quick ? Effort::Quick : assumptions_fail_ ? Effort::Cautious : Effort::Full;
-    key_.facts.set_pointers(launch);
-    key_.facts.images.assign(launch);
-    key_.facts.group_size = is_flat_ ? eu::Size3{} : launch.group_size;
-    // Sizes fall into few classes, so that few variants serve them all.
-    for (unsigned axis = 0; axis < 3 && !cooperates_; axis++) {
-        const uint32_t range = launch.group_size[axis] * launch.group_count[axis];
-        key_.extent[axis] = is_quick && range > 1
-                                ? passes::Layout::max_width
-                                : std::min(std::bit_floor(range), passes::Layout::max_width);
-    }
+    const auto start = std::chrono::steady_clock::now();
+    action();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::shared_ptr<const Variant> CpuKernel::find_or_compile(const trace::Launch &markers)
+} // namespace
+
+// The variants for one key, by the rank of their layout.
+struct CpuKernel::Family {
+    VariantKey key;
+    Contest contest;
+    std::map<uint32_t, Variant> variants;
+};
+
+CpuKernel::CpuKernel(eu::Program imported, const Digest &content)
+    : program_(prepared(std::move(imported))), content_(content), traits_(program_)
 {
-    auto found = std::ranges::find(entries_, key_, &Entry::key);
-    markers.note("cache_hit", found != entries_.end());
-    if (found == entries_.end()) {
-        Entry entry{key_, std::make_shared<Variant>(program_, content_, key_)};
-        entries_.resize(std::min(entries_.size(), most_variants - 1));
-        found = entries_.insert(entries_.end(), std::move(entry));
+}
+
+Effort CpuKernel::effort_for(double items) const
+{
+    if (items * traits_.cycles_per_item < worthwhile_cycles && quick_seconds_ < worthwhile_seconds)
+        return Effort::Quick;
+    return assumptions_fail_ ? Effort::Cautious : Effort::Full;
+}
+
+std::shared_ptr<CpuKernel::Family> CpuKernel::find_or_compile(const trace::Launch &markers)
+{
+    auto found = std::ranges::find(families_, key_, &Family::key);
+    markers.note("cache_hit", found != families_.end());
+    if (found == families_.end()) {
+        std::map<uint32_t, Variant> variants;
+        const double seconds = seconds_for([&] { variants.try_emplace(0, program_, content_, key_, 0); });
+        const Plan &plan = variants.at(0).plan;
+        const Contest contest(plan.layout_count, seconds, plan.has_ragged_loops);
+        families_.resize(std::min(families_.size(), most_families - 1));
+        found = families_.insert(families_.end(),
+                                 std::make_shared<Family>(Family{key_, contest, std::move(variants)}));
     }
-    std::rotate(entries_.begin(), found, found + 1);
-    return entries_[0].variant;
+    std::rotate(families_.begin(), found, found + 1);
+    return families_[0];
 }
 
 void CpuKernel::launch(const eu::Launch &launch, const trace::Launch &markers)
 {
-    double items = 1;
-    for (unsigned axis = 0; axis < 3; axis++)
-        items *= double(launch.group_size[axis]) * launch.group_count[axis];
+    const double items = item_count(launch);
     if (items == 0)
         return;
 
     std::unique_lock lock(mutex_);
-    set_key(launch, items);
-    const std::shared_ptr<const Variant> variant = find_or_compile(markers);
-    const bool is_quick = key_.effort == Effort::Quick;
+    traits_.classify(launch, effort_for(items), key_);
+    const std::shared_ptr<Family> family = find_or_compile(markers);
+    const uint32_t rank = family->contest.next();
+    const Variant &variant = family->variants.try_emplace(rank, program_, content_, key_, rank).first->second;
     lock.unlock();
-    markers.note("simd_width", variant->plan.layout.width);
 
-    const auto start = std::chrono::steady_clock::now();
-    const uint64_t restarts = dispatch(*variant, workload_, launch, markers);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    markers.note("simd_width", variant.plan.layout.width);
+    uint64_t restarts = 0;
+    const double seconds = seconds_for([&] { restarts = dispatch(variant, traits_, launch, markers); });
 
     lock.lock();
-    quick_seconds_ += is_quick ? elapsed.count() : 0;
-    assumptions_fail_ |= !has_barriers_ && double(restarts) * variant->plan.layout.lanes() > items / 2;
+    family->contest.record(rank, seconds, items);
+    quick_seconds_ += family->key.effort == Effort::Quick ? seconds : 0;
+    assumptions_fail_ |=
+        rank == 0 && !traits_.has_barriers && double(restarts) * variant.plan.layout.lanes() > items / 2;
 }
 
 } // namespace gensw::runtime

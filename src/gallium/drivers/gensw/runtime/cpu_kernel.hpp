@@ -15,24 +15,19 @@ public:
     void launch(const eu::Launch &launch, const trace::Launch &markers);
 
 private:
-    struct Entry {
-        VariantKey key;
-        std::shared_ptr<const Variant> variant;
-    };
+    struct Family;
 
     // Both need the lock.
-    void set_key(const eu::Launch &launch, double items);
-    std::shared_ptr<const Variant> find_or_compile(const trace::Launch &markers);
+    Effort effort_for(double items) const;
+    std::shared_ptr<Family> find_or_compile(const trace::Launch &markers);
 
-    eu::Program program_;
-    Digest content_;
-    Workload workload_;
-    bool is_flat_, cooperates_, has_barriers_;
-    double estimated_cycles_per_item_ = 0;
+    const eu::Program program_;
+    const Digest content_;
+    const Traits traits_;
 
     std::mutex mutex_;
-    VariantKey key_;             // kept for its memory
-    std::vector<Entry> entries_; // the most recently used first
+    VariantKey key_;                                // kept for its memory
+    std::vector<std::shared_ptr<Family>> families_; // the most recently used first
     double quick_seconds_ = 0;
     bool assumptions_fail_ = false;
 };

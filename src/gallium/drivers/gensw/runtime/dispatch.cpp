@@ -57,23 +57,29 @@ jit::Arguments make_arguments(const Plan &plan, const eu::Launch &launch)
 
 } // namespace
 
-uint64_t dispatch(const Variant &variant, const Workload &workload, const eu::Launch &launch,
+uint64_t dispatch(const Variant &variant, const Traits &traits, const eu::Launch &launch,
                   const trace::Launch &markers)
 {
     const Plan &plan = variant.plan;
     const jit::Arguments arguments = make_arguments(plan, launch);
-    const ScratchMemory scratch(plan.local_offset + workload.local_bytes + launch.argument_local_bytes,
-                                thread_count());
+    const size_t tally_bytes = ThreadTallies::bytes_needed(plan.tallies, launch);
+    const ScratchMemory scratch(
+        tally_bytes + plan.local_offset + traits.local_bytes + launch.argument_local_bytes, thread_count());
     const double block_cycles = plan.cycles_per_item * double(volume(arguments.block_size));
-    const uint64_t grain = workload.has_loops ? 1 : uint64_t(shortest_piece_cycles / block_cycles);
+    const uint64_t grain = traits.has_loops ? 1 : uint64_t(shortest_piece_cycles / block_cycles);
 
     std::atomic<uint64_t> restarts{0};
     share_work(volume(arguments.block_count), grain, [&](Share &share) {
         const auto task = markers.share(share.thread());
         const DefaultFloatMode float_mode;
+        std::byte *memory = scratch.for_thread(share.thread());
+        const ThreadTallies tallies(plan.tallies, launch, memory);
+        jit::Arguments own = arguments;
+        own.input = tallies.input();
         uint64_t own_restarts = 0;
         for (uint64_t begin = 0, end = 0; share.next(begin, end);)
-            own_restarts += variant.code->run(arguments, scratch.for_thread(share.thread()), begin, end);
+            own_restarts += variant.code->run(own, memory + tally_bytes, begin, end);
+        _mm_sfence(); // for streamed stores
         restarts += own_restarts;
     });
     return restarts;

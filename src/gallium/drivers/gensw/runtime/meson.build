@@ -1,7 +1,17 @@
 dep_runtime = declare_dependency(
   link_with : static_library(
     'runtime',
-    files('cpu_kernel.cpp', 'dispatch.cpp', 'kernel.cpp', 'listing.cpp', 'scratch.cpp', 'variant.cpp'),
+    files(
+      'contest.cpp',
+      'cpu_kernel.cpp',
+      'dispatch.cpp',
+      'kernel.cpp',
+      'listing.cpp',
+      'scratch.cpp',
+      'tallies.cpp',
+      'variant.cpp',
+      'variant_key.cpp',
+    ),
     dependencies : [dep_jit, dep_tgsi, dep_trace],
   ),
   dependencies : [dep_jit, dep_tgsi, dep_trace],

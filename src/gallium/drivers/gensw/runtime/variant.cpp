@@ -1,6 +1,7 @@
 #include "runtime/variant.hpp"
 
 #include "eu/text.hpp"
+#include "passes/buffer_uses.hpp"
 #include "passes/choose_layout.hpp"
 #include "passes/explain.hpp"
 #include "passes/pipeline.hpp"
@@ -22,19 +23,21 @@ std::string_view forced_lanes()
     return setting ? setting : "";
 }
 
-// GENSW_LANES=WIDTHxROWS, cut down to what fits.
-void force_lanes(passes::Layout &layout, const eu::Size3 &extent)
+// GENSW_LANES, cut down to what fits.
+void force_lanes(passes::Layout &layout, const eu::Size3 &extent, bool may_pack)
 {
     using passes::Layout;
     unsigned width = 0, rows = 1;
     if (std::sscanf(forced_lanes().data(), "%3ux%2u", &width, &rows) < 1 || !std::has_single_bit(width) ||
         width > Layout::max_width || rows < 1 || rows > Layout::max_rows)
-        throw Error("GENSW_LANES is '{}', but must be WIDTH or WIDTHxROWS: a power of two up to {}, and up "
-                    "to {} rows",
-                    forced_lanes(), Layout::max_width, Layout::max_rows);
+        throw Error(
+            "GENSW_LANES is '{}', but must be WIDTH, WIDTHxROWS or WIDTHv: a power of two up to {}, and up "
+            "to {} rows",
+            forced_lanes(), Layout::max_width, Layout::max_rows);
     layout.width = std::min(width, std::bit_ceil(extent[layout.lane_axis]));
     layout.rows = layout.width == 1 ? 1 : std::min(rows, extent[layout.row_axis]);
     layout.speculates = true;
+    layout.packs = may_pack && layout.rows == 1 && forced_lanes().ends_with('v');
 }
 
 bool shows_stages()
@@ -49,7 +52,7 @@ std::span<const std::byte> bytes_of(const T &object)
     return std::as_bytes(std::span(&object, 1));
 }
 
-Digest name_variant(const Digest &content, const VariantKey &key)
+Digest name_variant(const Digest &content, const VariantKey &key, uint32_t rank)
 {
     const jit::Target &target = jit::host_target();
     const std::string host = fmt::format("{} {} {}", target.cpu, target.features, forced_lanes());
@@ -57,15 +60,16 @@ Digest name_variant(const Digest &content, const VariantKey &key)
     const eu::ImageKinds &images = facts.images;
     return digest("machine code",
                   {bytes_of(content), std::as_bytes(std::span(host)), bytes_of(key.extent),
-                   bytes_of(key.effort), bytes_of(facts.group_size), std::as_bytes(std::span(facts.pointers)),
-                   std::as_bytes(std::span(facts.known_words)), std::as_bytes(std::span(images.textures)),
-                   std::as_bytes(std::span(images.images)), std::as_bytes(std::span(images.samplers))});
+                   bytes_of(key.effort), bytes_of(rank), bytes_of(facts.group_size),
+                   std::as_bytes(std::span(facts.pointers)), std::as_bytes(std::span(facts.known_words)),
+                   std::as_bytes(std::span(images.textures)), std::as_bytes(std::span(images.images)),
+                   std::as_bytes(std::span(images.samplers))});
 }
 
 // The object file, then the plan.
-std::vector<std::byte> compile(const eu::Program &prepared, const VariantKey &key)
+std::vector<std::byte> compile(const eu::Program &prepared, const VariantKey &key, uint32_t rank)
 {
-    const Lowered lowered(prepared, key);
+    const Lowered lowered(prepared, key, rank);
     const trace::Task task("LLVM");
     std::string llvm, assembly;
     std::vector<std::byte> entry =
@@ -82,44 +86,72 @@ std::vector<std::byte> compile(const eu::Program &prepared, const VariantKey &ke
 
 } // namespace
 
-Lowered::Lowered(const eu::Program &prepared, const VariantKey &key) : program(prepared), facts(key.facts)
+Lowered::Lowered(const eu::Program &prepared, const VariantKey &key, uint32_t rank)
+    : program(prepared), facts(key.facts)
 {
     const trace::Task task("optimise EU code");
-    const passes::Machine &machine = jit::host_target().machine;
-    if (!passes::cooperates(program) && facts.group_size[0] % machine.native_width() != 0)
+    if (!passes::cooperates(program) && facts.group_size[0] % jit::host_target().machine.native_width() != 0)
         passes::flatten_groups(program);
     passes::optimise(program, facts);
+    if (key.effort != Effort::Quick)
+        passes::narrow_lanes(program);
     plan.is_flat = passes::is_flat(program) && !passes::cooperates(prepared);
     if (plan.is_flat)
         facts.group_size = {};
+    passes::confirm_buffer_uses(program, facts);
+    plan_tallies();
 
-    const eu::Size3 extent = plan.is_flat ? key.extent : facts.group_size;
-    const std::vector<passes::RankedLayout> ranking =
-        passes::rank_layouts(program, extent, machine, key.effort != Effort::Quick);
-    plan.layout = ranking[0].layout;
-    plan.cycles_per_item = ranking[0].cycles_per_item;
-    if (!forced_lanes().empty())
-        force_lanes(plan.layout, extent);
-    plan.layout.speculates &= key.effort != Effort::Cautious;
-    if (debugging(Debug::Perf))
-        dump_stage("speed", program.name, passes::explain_speed(program, plan.layout, ranking));
-
+    choose_layout(key, rank);
     passes::fit_to_layout(program, plan.layout);
     plan.local_offset = source().scratch().local_offset;
     if (debugging(Debug::Eu))
         dump_stage("EU code", program.name, eu::print(program));
 }
 
-Variant::Variant(const eu::Program &prepared, const Digest &content, const VariantKey &key)
+void Lowered::choose_layout(const VariantKey &key, uint32_t rank)
+{
+    const eu::Size3 extent = plan.is_flat ? key.extent : facts.group_size;
+    const auto ranking =
+        passes::rank_layouts(program, extent, jit::host_target().machine, key.effort != Effort::Quick);
+    const auto rivals = passes::shortlist(ranking);
+    plan.layout = rivals[rank].layout;
+    plan.cycles_per_item = rivals[rank].cycles_per_item;
+    plan.has_ragged_loops = rivals[0].has_ragged_loops;
+    if (!forced_lanes().empty())
+        force_lanes(plan.layout, extent, !passes::has_barriers(program));
+    else if (key.effort != Effort::Quick)
+        plan.layout_count = uint32_t(rivals.size());
+    plan.layout.speculates &= key.effort != Effort::Cautious;
+    if (debugging(Debug::Perf))
+        dump_stage("speed", program.name, passes::explain_speed(program, plan.layout, ranking));
+}
+
+void Lowered::plan_tallies()
+{
+    using Use = passes::Specialisation::Use;
+    auto next = plan.tallies.begin();
+    for (uint16_t binding = 0; binding < facts.pointers.size(); binding++) {
+        if (facts.pointers[binding].use != Use::Tallied)
+            continue;
+        const eu::Instruction &atomic = *std::ranges::find(
+            program.code, binding, [](const eu::Instruction &send) { return send.message.binding; });
+        if (next == plan.tallies.end())
+            facts.pointers[binding].use = Use::Plain;
+        else
+            *next++ = {binding, atomic.message.atomic, passes::data_type(atomic)};
+    }
+}
+
+Variant::Variant(const eu::Program &prepared, const Digest &content, const VariantKey &key, uint32_t rank)
 {
     const trace::Task task("compile variant");
     task.note("kernel", prepared.name);
-    const Digest name = name_variant(content, key);
+    const Digest name = name_variant(content, key, rank);
     std::optional<std::vector<std::byte>> entry = shows_stages() ? std::nullopt : cache_load(name);
     task.note("cache_hit", entry.has_value());
     trace::count(entry ? "variants loaded" : "variants compiled");
     if (!entry) {
-        entry = compile(prepared, key);
+        entry = compile(prepared, key, rank);
         cache_store(name, *entry);
     }
     const size_t object_size = entry->size() - sizeof plan;

@@ -1,0 +1,60 @@
+// Finds the vectors that the source had. A *pack* is a tuple of registers that are computed alike; the JIT
+// holds it in one vector, ordered by work-item and then by component as in memory, and needs no
+// transposition.
+#pragma once
+
+#include "passes/shapes.hpp"
+
+#include <set>
+
+namespace gensw::passes {
+
+using Tuple = std::vector<Operand>;
+
+struct TupleOrder {
+    bool operator()(const Tuple &a, const Tuple &b) const;
+};
+
+class Packs {
+public:
+    // A register's place in a tuple of variables.
+    struct Slot {
+        const Tuple *variables = nullptr;
+        unsigned index = 0;
+    };
+
+    // Finds none unless the layout asks for them.
+    Packs(const Program &program, const Structure &structure, const Shapes &shapes, const Layout &layout);
+
+    // Each pack of ALU results with a tuple for each source. Packs may overlap.
+    const std::map<Tuple, std::vector<Tuple>, TupleOrder> &operations() const { return operations_; }
+    // The tuples that are not computed as one, and have to be shuffled together.
+    const std::vector<Tuple> &leaves() const { return leaves_; }
+
+    Slot slot(Register variable) const;
+    // What is written as a whole at a position: a send's data, or the last of the movs to a tuple of
+    // variables.
+    const Tuple *written_at(Position at) const;
+
+private:
+    void add_write(Position at, const Tuple &data);
+    void grow(const Tuple &tuple, unsigned depth);
+    bool is_packable(const Operand &operand) const;
+    std::vector<Tuple> split(const Tuple &tuple) const;
+    void add_variables(const Tuple &variables);
+    void seed_loop(Position loop);
+
+    const Program &program_;
+    const Structure &structure_;
+    const Shapes &shapes_;
+    const Layout &layout_;
+    size_t budget_;
+    std::vector<std::vector<Position>> writers_;
+    std::map<Tuple, std::vector<Tuple>, TupleOrder> operations_;
+    std::vector<Tuple> leaves_;
+    std::set<Tuple, TupleOrder> seen_, variables_;
+    std::map<Register, Slot> slots_;
+    std::map<Position, Tuple> writes_;
+};
+
+} // namespace gensw::passes

@@ -1,0 +1,34 @@
+// Times a hot kernel's next-best layouts against the model's choice, on the application's own launches. All
+// layouts give the same results, so nothing is run twice.
+#pragma once
+
+#include <cstdint>
+
+namespace gensw::runtime {
+
+class Contest {
+public:
+    // With ragged loops the model is only guessing, so the first rival comes much sooner.
+    Contest(uint32_t layout_count, double compile_seconds, bool is_ragged);
+
+    // The rank of the layout that the next launch should use.
+    uint32_t next() const
+    {
+        return step_ == Step::FirstTrial || step_ == Step::SecondTrial ? challenger_ : champion_;
+    }
+    void record(uint32_t rank, double seconds, double items);
+
+private:
+    // The champion runs before and after a challenger, which must beat both: the work may have changed
+    // meanwhile.
+    enum class Step { Waiting, FirstTrial, SecondTrial, Control };
+
+    void end_round();
+
+    uint32_t layout_count_, champion_ = 0, challenger_ = 1;
+    Step step_ = Step::Waiting;
+    double round_seconds_, seconds_to_wait_;
+    double champion_pace_ = 0, challenger_pace_ = 0; // in seconds a work-item
+};
+
+} // namespace gensw::runtime

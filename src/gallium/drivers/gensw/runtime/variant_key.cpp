@@ -1,0 +1,94 @@
+#include "runtime/variant_key.hpp"
+
+#include "passes/buffer_uses.hpp"
+#include "passes/layout.hpp"
+#include "passes/segments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <unistd.h>
+
+namespace gensw::runtime {
+namespace {
+
+using Use = passes::Specialisation::Use;
+
+constexpr uint32_t largest_known_stride = 4;
+constexpr uint64_t largest_tally = 1 << 20;
+
+// A process seldom has more of a large last-level cache to itself.
+uint64_t usable_cache_bytes()
+{
+    static const auto bytes = uint64_t(std::clamp(sysconf(_SC_LEVEL3_CACHE_SIZE), 8l << 20, 48l << 20));
+    return bytes;
+}
+
+// What the sizes would allow. The code has its say when the variant is compiled.
+void propose_uses(const Traits &traits, const eu::Launch &launch, passes::Specialisation &facts)
+{
+    uint64_t total = 0;
+    for (const eu::PointerArgument &pointer : launch.pointers)
+        total += pointer.buffer.size;
+    const double work = item_count(launch) * (traits.has_loops ? 16 : 1);
+    for (size_t n = 0; n < launch.pointers.size(); n++) {
+        const auto size = double(launch.pointers[n].buffer.size);
+        if (traits.may_tally && size <= std::min<double>(largest_tally, work / 2))
+            facts.pointers[n].use = Use::Tallied;
+        else if (total > usable_cache_bytes() && size > double(usable_cache_bytes()) / 4 && size <= 64 * work)
+            facts.pointers[n].use = Use::Streamed;
+    }
+}
+
+void note_small_strides(const Traits &traits, const eu::Launch &launch, passes::Specialisation &facts)
+{
+    for (const uint32_t offset : traits.stride_arguments) {
+        uint32_t value = 0;
+        std::memcpy(&value, launch.input.data() + offset, sizeof value);
+        if (value >= 1 && value <= largest_known_stride)
+            facts.known_words.push_back({offset, value});
+    }
+}
+
+} // namespace
+
+Traits::Traits(const eu::Program &prepared)
+    : local_bytes(prepared.local_bytes), is_flat(passes::is_flat(prepared)),
+      cooperates(passes::cooperates(prepared)), has_barriers(passes::has_barriers(prepared)),
+      may_tally(passes::may_tally(prepared)), stride_arguments(passes::find_stride_arguments(prepared))
+{
+    const passes::Structure structure(prepared);
+    for (passes::Position at = 0; at < prepared.code.size(); at++) {
+        has_loops |= prepared.code[at].op == eu::Opcode::Do;
+        cycles_per_item += std::pow(16, std::min(structure.loop_depth(at), 3u)) / 16;
+    }
+}
+
+void Traits::classify(const eu::Launch &launch, Effort effort, VariantKey &key) const
+{
+    constexpr uint32_t room = passes::Layout::max_width;
+    key.effort = effort;
+    key.facts.set_pointers(launch);
+    key.facts.images.assign(launch);
+    key.facts.group_size = is_flat ? eu::Size3{} : launch.group_size;
+    key.facts.known_words.clear();
+    for (unsigned axis = 0; axis < 3 && !cooperates; axis++) {
+        const uint32_t range = launch.group_size[axis] * launch.group_count[axis];
+        key.extent[axis] =
+            effort == Effort::Quick && range > 1 ? room : std::min(std::bit_floor(range), room);
+    }
+    if (effort != Effort::Quick) {
+        propose_uses(*this, launch, key.facts);
+        note_small_strides(*this, launch, key.facts);
+    }
+}
+
+double item_count(const eu::Launch &launch)
+{
+    double items = 1;
+    for (unsigned axis = 0; axis < 3; axis++)
+        items *= double(launch.group_size[axis]) * launch.group_count[axis];
+    return items;
+}
+
+} // namespace gensw::runtime
