@@ -40,7 +40,7 @@ try {
     if (!is_selected())
         return create_stock_screen(client.folder() + "/gallium-pipe", self.path(), config, for_vulkan);
     check_version(client);
-    enter_environment(self.folder());
+    enter_environment(self.folder(), __builtin_return_address(0));
     return pipe::create_screen();
 } catch (const std::exception &error) {
     warn(error.what());

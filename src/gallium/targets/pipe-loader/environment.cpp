@@ -2,6 +2,7 @@
 
 #include "nir/translate.hpp"
 #include "setup/clang_options.hpp"
+#include "setup/empty_libclc.hpp"
 
 #include "nir.h"
 #include "util/crc32.h"
@@ -49,7 +50,7 @@ void add_layer(const std::string &path)
 
 } // namespace
 
-void enter_environment(const std::string &folder)
+void enter_environment(const std::string &folder, void *in_clover)
 {
     clover_compat::set_clang_options();
     add_layer(folder + "/gensw-layer.so");
@@ -58,6 +59,7 @@ void enter_environment(const std::string &folder)
     const std::string root = cache_root();
     mkdir(root.c_str(), 0700); // Mesa makes only the last folder of the path
     setenv(cache_variable, (root + cache_subfolder()).c_str(), true);
+    clover_compat::cache_empty_libclc(root + cache_subfolder(), in_clover);
 }
 
 void leave_inherited_cache()

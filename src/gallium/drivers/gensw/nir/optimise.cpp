@@ -24,6 +24,8 @@ bool simplify(nir_shader *shader)
 
 void optimise(nir_shader *shader)
 {
+    bound_printf_counter(shader);
+    restore_wide_atomics(shader);
     narrow_system_values(shader);
     promote_scratch(shader);
     nir_lower_phis_to_scalar(shader, true);

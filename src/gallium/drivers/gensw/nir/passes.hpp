@@ -11,6 +11,12 @@ namespace gensw::nir {
 // Runs all the others. What remains is scalar but for memory access, and has only operations that TGSI has.
 void optimise(nir_shader *shader);
 
+// Keeps Clover from reading past its printf buffer after a kernel has printed too much.
+void bound_printf_counter(nir_shader *shader);
+
+// Undoes the disguise that wide_atomics.hpp describes.
+void restore_wide_atomics(nir_shader *shader);
+
 // Makes ids and sizes 32 bits wide, as TGSI's are.
 void narrow_system_values(nir_shader *shader);
 

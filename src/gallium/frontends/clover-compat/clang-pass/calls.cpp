@@ -28,7 +28,7 @@ bool is_handle(const Argument &parameter)
 
 bool is_private_pointer(const Argument &parameter)
 {
-    return parameter.getType()->isPointerTy() && parameter.getType()->getPointerAddressSpace() == 0;
+    return points_into(parameter, private_space);
 }
 
 bool gains_by_inlining(const CallInst &call, const Function &callee)
@@ -38,10 +38,12 @@ bool gains_by_inlining(const CallInst &call, const Function &callee)
            (any_of(call.args(), is_constant) && has_loop(callee));
 }
 
-// SPIR-V cannot call an entry point, and Mesa must see which argument an image comes from.
+// SPIR-V cannot call an entry point, and Mesa must see which argument an image is, and which literal a string
+// of printf.
 bool must_inline(const Function &callee)
 {
-    return is_kernel(callee) || any_of(callee.args(), is_handle);
+    return is_kernel(callee) || any_of(callee.args(), is_handle) ||
+           (callee.getParent()->getFunction("printf") && any_of(callee.args(), is_string));
 }
 
 } // namespace

@@ -11,8 +11,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned constant_space = 2;
-
 // Lists the addresses derived from `address` and the loads through them, each after its operand. Fails if
 // anything but `initialiser` uses one in another way.
 bool collect_readers(Value &address, const MemCpyInst &initialiser, std::vector<Instruction *> &readers)

@@ -58,3 +58,8 @@
 #undef cl_khr_subgroup_shuffle_relative
 #undef cl_khr_subgroups
 #undef cles_khr_int64
+
+#ifdef __GENSW_ALL_DECLARATIONS
+#include_next <opencl-c.h>
+#undef cl_khr_depth_images
+#endif

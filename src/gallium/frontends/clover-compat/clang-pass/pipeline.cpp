@@ -99,7 +99,11 @@ void finish(Function &function, Simplifier &simplify, bool optimize)
         read_constant_arrays_in_place(function);
     if (expand_memory_intrinsics(function))
         simplify(function);
+    fuse_multiply_adds(function);
+    split_printf_by_strings(function);
     widen_odd_integers(function);
+    if (is_kernel(function))
+        forbid_contraction(function);
     guard_struct_casts(function);
     put_types_in_parameter_names(function);
     put_in_spirv_form(function);
@@ -117,10 +121,14 @@ void prepare_for_clover(Module &module)
     drop_unused_globals(module);
     StripDebugInfo(module); // Mesa refuses the instruction set that it becomes
 
+    take_addresses_out_of_tables(module);
+    link_builtins(module);
+
     Simplifier simplify(module, optimize);
     for (Function *function : callees_first(module)) {
         function->removeFnAttr(Attribute::OptimizeNone);
         drop_local_names(*function);
+        lower_builtins(*function);
         simplify(*function);
     }
     drop_unused_globals(module);
@@ -134,6 +142,7 @@ void prepare_for_clover(Module &module)
         finish(*function, simplify, optimize);
     rename_internal_functions(module);
     drop_unused_globals(module);
+    add_placeholder_if_empty(module);
 }
 
 } // namespace gensw::clang_pass

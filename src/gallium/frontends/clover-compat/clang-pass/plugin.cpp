@@ -19,11 +19,8 @@ struct PrepareForClover : llvm::PassInfoMixin<PrepareForClover> {
         // Clover's other devices get our options too. Those that compile to their own ISA need no mends.
         if (!llvm::Triple(module.getTargetTriple()).isSPIR())
             return llvm::PreservedAnalyses::all();
-        try {
-            gensw::clang_pass::prepare_for_clover(module);
-        } catch (const gensw::Error &error) {
-            module.getContext().emitError(error.what());
-        }
+        if (const std::string problem = gensw::clang_pass::run_pass(module); !problem.empty())
+            module.getContext().emitError(problem);
         return llvm::PreservedAnalyses::none();
     }
 };
@@ -50,4 +47,12 @@ const char *gensw_clang_pass_path()
         return absolute ? absolute : library.dli_fname;
     }();
     return path;
+}
+
+std::string gensw::clang_pass::run_pass(llvm::Module &module)
+try {
+    prepare_for_clover(module);
+    return {};
+} catch (const Error &error) {
+    return error.what();
 }

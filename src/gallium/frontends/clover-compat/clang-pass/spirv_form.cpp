@@ -42,21 +42,6 @@ void merge_parallel_edges(BasicBlock &block)
                 CriticalEdgeSplittingOptions().setMergeIdenticalEdges().setKeepOneInputPHIs());
 }
 
-// The translator renumbers an instruction that a phi has named ahead of time, but not its decorations. So a
-// conversion, which may be decorated as saturated or rounded, must not reach a phi directly.
-void shield_conversions(PHINode &phi)
-{
-    for (Use &incoming : phi.incoming_values()) {
-        auto *call = dyn_cast<CallInst>(incoming);
-        if (call && call->getCalledOperand()->getName().contains("convert_")) {
-            auto *copy = SelectInst::Create(ConstantInt::getTrue(phi.getContext()), call, call);
-            copy->insertAfter(call);
-            widen_condition(*copy);
-            incoming = copy;
-        }
-    }
-}
-
 // A block must come after those that dominate it.
 void sort_blocks(Function &function)
 {
@@ -80,9 +65,6 @@ void put_in_spirv_form(Function &function)
     }
     for (BasicBlock &block : function)
         merge_parallel_edges(block);
-    for (BasicBlock &block : function)
-        for (PHINode &phi : block.phis())
-            shield_conversions(phi);
     sort_blocks(function);
 }
 

@@ -1,7 +1,9 @@
 // Linkage and names. Clover translates, validates and parses whatever is left in the module, the last once
 // for each kernel.
 #include "clang-pass/passes.hpp"
+#include "clang-pass/plugin.hpp"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Pass.h>
 #include <llvm/Transforms/IPO.h>
@@ -46,6 +48,18 @@ void rename_internal_functions(Module &module)
     for (Function &function : module)
         if (function.hasLocalLinkage() && function.getName().startswith("_"))
             function.setName("own" + function.getName());
+}
+
+// A SPIR-V module must have an entry point or an export.
+void add_placeholder_if_empty(Module &module)
+{
+    if (!module.empty() || !module.global_empty())
+        return;
+    LLVMContext &context = module.getContext();
+    Function *kernel = Function::Create(FunctionType::get(Type::getVoidTy(context), false),
+                                        GlobalValue::ExternalLinkage, placeholder_kernel, module);
+    kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+    ReturnInst::Create(context, BasicBlock::Create(context, "", kernel));
 }
 
 } // namespace gensw::clang_pass

@@ -45,11 +45,12 @@ private:
         if (isa<Constant, AllocaInst>(value) || !seen_.insert(value).second)
             return true;
         if (isa<Argument>(value))
-            return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == 0;
+            return points_into(*value, private_space);
         const auto *instruction = cast<Instruction>(value);
         if (seen_.size() > longest_walk || isa<CallInst>(instruction))
             return false;
-        if (const auto *load = dyn_cast<LoadInst>(instruction); load && load->getPointerAddressSpace() != 2)
+        if (const auto *load = dyn_cast<LoadInst>(instruction);
+            load && load->getPointerAddressSpace() != constant_space)
             return false;
         if (isa<PHINode>(instruction)) {
             if (!loops_.isLoopHeader(instruction->getParent()))
@@ -110,7 +111,7 @@ private:
     {
         return any_instruction(loop, [&](const Instruction &instruction) {
             const auto *address = dyn_cast<GetElementPtrInst>(&instruction);
-            return address && address->getAddressSpace() == 0 &&
+            return address && address->getAddressSpace() == private_space &&
                    AddressWalk(loop, loops_).is_fixed_by_unrolling(address);
         });
     }

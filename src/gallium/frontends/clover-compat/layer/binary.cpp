@@ -1,5 +1,6 @@
 #include "layer/binary.hpp"
 
+#include "clang-pass/plugin.hpp"
 #include "layer/driver.hpp"
 
 #include <algorithm>
@@ -64,6 +65,8 @@ Binary fetch_binary(cl_program program, cl_program_binary_type type)
     char *target = bytes.data();
     check(next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof target, &target, nullptr));
     Binary binary{type, from_bytes<clover::Binary>(bytes)};
+    std::erase_if(binary.code.symbols,
+                  [](const clover::Symbol &symbol) { return symbol.name == clang_pass::placeholder_kernel; });
     if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         for (const clover::Symbol &symbol : binary.code.symbols)
             binary.argument_info.push_back(fetch_argument_info(program, symbol.name));

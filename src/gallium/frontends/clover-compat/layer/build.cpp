@@ -20,12 +20,22 @@ std::string text_of(const char *options)
     return options ? options : "";
 }
 
+// Clang's front end does not know OpenCL's -g. Within quotes it is the user's text.
+void drop_debug_option(std::string &options)
+{
+    const std::string padded = ' ' + options + ' ';
+    for (size_t at = padded.find(" -g "); at != std::string::npos; at = padded.find(" -g ", at + 1))
+        if (std::ranges::count(padded.substr(0, at), '"') % 2 == 0)
+            options.replace(at, 2, "  ");
+}
+
 // Clover splits options at spaces alone, refuses OpenCL C 1.0, and defaults to 3.0 where the standard
 // says 1.2.
-std::string options_for_clover(std::string options)
+std::string options_for_clover(cl_program handle, std::string options)
 {
     std::ranges::replace_if(
         options, [](char letter) { return letter >= '\t' && letter <= '\r'; }, ' ');
+    drop_debug_option(options);
     constexpr std::string_view oldest = "-cl-std=CL1.0";
     if (const size_t position = options.find(oldest); position != std::string::npos)
         options.replace(position, oldest.size(), "-cl-std=CL1.1");
@@ -33,6 +43,9 @@ std::string options_for_clover(std::string options)
         options.insert(0, "-cl-std=CL1.2 ");
     if (options.find("-cl-opt-disable") != std::string::npos)
         options.insert(0, clover_compat::no_optimization_option + std::string(" "));
+    if (ask<std::string>(next.clGetProgramInfo, handle, CL_PROGRAM_SOURCE).find("overloadable") !=
+        std::string::npos)
+        options.insert(0, clover_compat::all_declarations_option + std::string(" "));
     return clover_compat::typed_pointers_option + (" " + options);
 }
 
@@ -128,8 +141,12 @@ void build_program(cl_program handle, cl_uint device_count, const cl_device_id *
     if (program->origin == Program::Origin::Binary) {
         require(build.type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BINARY);
         build.status = CL_BUILD_SUCCESS;
+    } else if (!program->spirv_problem.empty()) {
+        build = {.status = CL_BUILD_ERROR, .log = program->spirv_problem};
+        status = CL_BUILD_PROGRAM_FAILURE;
     } else {
-        status = build_through_cache(handle, program->origin, options_for_clover(text_of(options)), build);
+        status =
+            build_through_cache(handle, program->origin, options_for_clover(handle, text_of(options)), build);
     }
     conclude(handle, std::move(build), options, notify, data);
     check(status);
@@ -146,11 +163,15 @@ void compile_program(cl_program handle, cl_uint device_count, const cl_device_id
         require(program_of(header)->origin == Program::Origin::Source, CL_INVALID_OPERATION);
     const std::shared_ptr<Program> program = program_of(handle);
     require(program->kernel_count == 0 && program->origin != Program::Origin::Binary, CL_INVALID_OPERATION);
+    if (!program->spirv_problem.empty()) {
+        conclude(handle, {.status = CL_BUILD_ERROR, .log = program->spirv_problem}, options, notify, data);
+        throw Refusal{CL_COMPILE_PROGRAM_FAILURE};
+    }
 
     const cl_int status = [&] {
         const trace::Task task("compile program");
         const DefaultFloatMode float_mode;
-        return next.clCompileProgram(handle, 0, nullptr, options_for_clover(text_of(options)).c_str(),
+        return next.clCompileProgram(handle, 0, nullptr, options_for_clover(handle, text_of(options)).c_str(),
                                      header_count, headers, header_names, nullptr, nullptr);
     }();
     conclude(handle, outcome(handle, status, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), options, notify, data);

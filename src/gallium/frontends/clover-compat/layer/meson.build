@@ -18,9 +18,10 @@ cl_layer = shared_module(
     'program_cache.cpp', 'queries.cpp', 'queues.cpp', 'samplers.cpp', 'schedule.cpp', 'shared_memory.cpp',
   ),
   name_prefix : '',
-  dependencies : [dep_layer_logic, dep_mesa_util, dep_dl],
+  dependencies : [dep_layer_logic, dep_clang_pass, dep_mesa_util, dep_dl],
   link_args : ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,--no-undefined', '-Wl,-z,nodelete'],
   link_depends : 'exports.map',
   install : true,
   install_dir : module_dir,
+  install_rpath : '$ORIGIN',
 )

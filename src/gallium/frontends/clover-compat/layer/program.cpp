@@ -1,6 +1,7 @@
 // Making programs and asking about them.
 #include "layer/program.hpp"
 
+#include "clang-pass/plugin.hpp"
 #include "layer/registry.hpp"
 
 #include <algorithm>
@@ -16,9 +17,19 @@ cl_program create_with_source(cl_context context, cl_uint count, const char **pa
                             Program::Origin::Source);
 }
 
+// Clover validates the original, and then gets what the Clang pass makes of it.
 cl_program create_with_il(cl_context context, const void *il, size_t size)
 {
-    return register_program(create(next.clCreateProgramWithIL, context, il, size), Program::Origin::SpirV);
+    Owned<cl_program> made = create(next.clCreateProgramWithIL, context, il, size);
+    const std::string_view original(static_cast<const char *>(il), size);
+    const clang_pass::PreparedSpirv prepared = clang_pass::prepare_spirv(original);
+    if (prepared.problem.empty())
+        made = create(next.clCreateProgramWithIL, context, prepared.code.data(), prepared.code.size());
+
+    cl_program handle = register_program(std::move(made), Program::Origin::SpirV);
+    program_of(handle)->spirv = original;
+    program_of(handle)->spirv_problem = prepared.problem;
+    return handle;
 }
 
 // Clover trusts every byte of a binary, so it gets only what we have sealed.
@@ -69,6 +80,7 @@ void query_program(cl_program handle, cl_program_info name, Reply reply)
     if (name == CL_PROGRAM_SOURCE && program->origin != Program::Origin::Source)
         return reply.text("");
     switch (name) {
+    case CL_PROGRAM_IL: return reply.array(program->spirv);
     case CL_PROGRAM_BINARY_SIZES: return reply.value<size_t>(sealed_binary(build).size());
     case CL_PROGRAM_BINARIES: return reply_with_binary(build, reply);
     case CL_PROGRAM_NUM_KERNELS: return reply.value<size_t>(build.executable().code.symbols.size());

@@ -31,6 +31,9 @@ public:
     const Origin origin;
     std::atomic<unsigned> kernel_count = 0;
 
+    // Set when it is made from SPIR-V: the application's code, and why it cannot be built, if so.
+    std::string spirv, spirv_problem;
+
     Build build() const
     {
         const std::lock_guard lock(mutex_);

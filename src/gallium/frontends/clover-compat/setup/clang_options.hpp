@@ -13,6 +13,10 @@ void set_clang_options(const std::string &more_options = "");
 // environment, and the layer alone gives it to our device's builds.
 inline constexpr const char *typed_pointers_option = "-no-opaque-pointers";
 
+// For a program that overloads functions. Clang declares a built-in on demand only while nothing else has its
+// name, so this makes our header declare them all, slowly.
+inline constexpr const char *all_declarations_option = "-D__GENSW_ALL_DECLARATIONS";
+
 // With this among Clang's options the pass only mends, and every memory access of the source stays.
 inline constexpr const char *no_optimization_option = "-default-function-attr gensw-unoptimized";
 
