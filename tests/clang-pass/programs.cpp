@@ -1,0 +1,326 @@
+// Whole programs: what must build, what must be refused, and the built-ins that are not math.
+#include "support/opencl.hpp"
+#include "support/unit.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <climits>
+#include <cmath>
+#include <numeric>
+
+namespace {
+
+std::string build_error(const std::string &source)
+{
+    return unit::error_of([&] { ocl::Program program(source); });
+}
+
+// Runs `k(global T *out)`.
+template <class T>
+std::vector<T> output(const std::string &source, size_t count, const ocl::Range &range = {.global = {1}},
+                      const std::string &options = "")
+{
+    const ocl::Buffer out(count * sizeof(T));
+    ocl::Kernel(ocl::Program(source, options), "k").run(range, out);
+    return out.read<T>();
+}
+
+template <class Action>
+std::string stdout_of(Action action)
+{
+    std::fflush(stdout);
+    FILE *file = std::tmpfile();
+    const int original = dup(STDOUT_FILENO);
+    dup2(fileno(file), STDOUT_FILENO);
+    const std::string error = unit::error_of(action);
+    std::fflush(stdout);
+    dup2(original, STDOUT_FILENO);
+    close(original);
+
+    std::string text(lseek(fileno(file), 0, SEEK_END), '\0');
+    std::rewind(file);
+    text.resize(std::fread(text.data(), 1, text.size(), file));
+    std::fclose(file);
+    return text + error;
+}
+
+template <class T>
+void check_integer_functions(const std::string &type)
+{
+    constexpr T lowest = std::numeric_limits<T>::min(), highest = std::numeric_limits<T>::max();
+    const std::vector<T> values{0, 1, T(-1), 7, T(-65), T(highest / 3), T(highest - 1), highest, lowest};
+    const size_t count = values.size();
+    const ocl::Buffer out(count * count * count * 2 * sizeof(T));
+    const ocl::Program program(fmt::format(R"(
+        kernel void k(global {0} *in, global {0}2 *out)
+        {{
+            const {0}2 a = in[get_global_id(2)], b = in[get_global_id(1)], c = in[get_global_id(0)];
+            out[get_global_linear_id()] = ({0}2)(mad_sat(a, b, c).y, rotate(a.x, b.x));
+        }})",
+                                           type),
+                               "-cl-std=CL3.0");
+    ocl::Kernel(program, "k").run({.global = {count, count, count}}, ocl::Buffer(values), out);
+
+    using Wide = std::conditional_t<std::is_signed_v<T>, __int128, unsigned __int128>;
+    std::vector<T> expected;
+    for (const T a : values)
+        for (const T b : values)
+            for (const T c : values)
+                expected.insert(expected.end(), {T(std::clamp<Wide>(Wide(a) * b + c, lowest, highest)),
+                                                 T(std::rotl(std::make_unsigned_t<T>(a), int(b & 63)))});
+    assert_true(out.read<T>() == expected);
+}
+
+} // namespace
+
+TEST(recursion_is_refused_by_name)
+{
+    assert_contains(build_error("int odd(int); int even(int n) { return n ? odd(n - 1) : 1; }"
+                                "int odd(int n) { return n ? even(n - 1) : 0; }"
+                                "kernel void k(global int *a) { *a = even(*a); }"),
+                    "is recursive");
+}
+
+TEST(a_kernel_beyond_the_limit_is_refused)
+{
+    std::string source = "int f0(int x) { return x * x + 1; }";
+    for (int i = 1; i <= 70; ++i)
+        source += fmt::format("int f{0}(int x) {{ return f{1}(f{1}(x)); }}", i, i - 1);
+    assert_contains(build_error(source + "kernel void k(global int *a) { *a = f70(*a); }"),
+                    "the limit is 2000000");
+}
+
+TEST(what_spirv_cannot_say_is_refused)
+{
+    const auto error_in = [](const std::string &body) {
+        return build_error("kernel void k(global long *a) {" + body + "}");
+    };
+    assert_contains(error_in("*a = (long long)a[1] * a[2] >> 64;"), "the type i128");
+    assert_contains(error_in("__asm__ volatile(\"nop\");"), "inline assembly");
+    assert_contains(error_in("__builtin_trap();"), "llvm.trap");
+    assert_contains(error_in("typedef long five __attribute__((ext_vector_type(5))); *(global five *)a = 1;"),
+                    "<5 x i64>");
+}
+
+TEST(programs_without_kernels_build)
+{
+    for (const char *source : {"", "\n", "// nothing\r\n", "\xef\xbb\xbf", "int unused(int x) { return x; }"})
+        assert_int_equal(
+            ocl::info<size_t>(clGetProgramInfo, cl_program(ocl::Program(source)), CL_PROGRAM_NUM_KERNELS), 0);
+}
+
+TEST(a_kernel_calls_a_kernel)
+{
+    const auto out = output<int>("kernel void inner(global int *restrict a, int n) { a[n] = n + 4; }"
+                                 "kernel void k(global int *a) { inner(a, 0); inner(a, 1); }",
+                                 2);
+    assert_true(out == std::vector({4, 5}));
+}
+
+TEST(a_program_may_overload_a_builtin)
+{
+    const auto out = output<int>(R"(
+        typedef struct { int value; } Box;
+        __attribute__((overloadable)) int min(Box a, Box b) { return min(a.value, b.value); }
+        __attribute__((overloadable)) int atomic_mine(int x) { for (int i = x; i < 99; i++) x += i; return x; }
+        kernel void k(global int *a) { a[0] = min((Box){a[0] + 7}, (Box){9}); a[1] = atomic_mine(a[1] + 98); })",
+                                 2);
+    assert_true(out == std::vector({7, 196}));
+}
+
+TEST(only_the_extensions_of_the_device_are_announced)
+{
+    const auto extensions =
+        ocl::info<std::string>(clGetDeviceInfo, ocl::device(), CL_DEVICE_EXTENSIONS) + ' ';
+    for (const std::string name :
+         {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_3d_image_writes", "cl_khr_int64_base_atomics",
+          "cl_khr_subgroups", "cl_khr_depth_images", "cl_amd_media_ops", "cl_intel_subgroups"}) {
+        const bool defined = !build_error("#ifdef " + name + "\n#error\n#endif\nkernel void k() {}").empty();
+        assert_int_equal(defined, extensions.find(name + ' ') != std::string::npos);
+    }
+}
+
+TEST(debug_information_is_accepted)
+{
+    assert_int_equal(
+        output<int>("kernel void k(global int *a) { int x = 3; *a = x; }", 1, {.global = {1}}, "-g")[0], 3);
+}
+
+TEST(dimensions_beyond_the_third)
+{
+    const auto out = output<int>(R"(
+        kernel void k(global int *a)
+        {
+            for (uint d = a[0]; d < 5 && get_global_id(0) == 1; d++)
+                a[d] = get_global_size(d) * 10 + get_global_id(d) + get_local_id(3) + get_num_groups(7) * 100;
+        })",
+                                 5, {.global = {2}});
+    assert_true(out == std::vector({121, 110, 110, 110, 110}));
+}
+
+TEST(linear_ids_leave_out_the_offset)
+{
+    const auto out = output<int>(
+        "kernel void k(global int *a)"
+        "{ a[get_global_linear_id()] = get_local_linear_id() + 10 * get_enqueued_local_size(1); }",
+        8, {.global = {4, 2}, .local = {2, 2}, .offset = {5, 6}}, "-cl-std=CL3.0");
+    assert_true(out == std::vector({20, 21, 20, 21, 22, 23, 22, 23}));
+}
+
+TEST(contraction_follows_the_pragma)
+{
+    const ocl::Buffer out(std::vector{1 + 0x1p-13f, 0.0f});
+    const ocl::Program program(
+        "#pragma OPENCL FP_CONTRACT OFF\n"
+        "float2 square(float2 x) { return x * x; }"
+        "kernel void k(global float *a) { a[1] = square(a[0]).y - 1; a[0] = fma(a[0], a[0], -1); }");
+    ocl::Kernel(program, "k").run({.global = {1}}, out);
+    assert_true(out.read<float>() == std::vector({0x1p-12f + 0x1p-26f, 0x1p-12f}));
+}
+
+TEST(second_results_reach_every_address_space)
+{
+    const auto out = output<float>(R"(
+        kernel void k(global float3 *a)
+        {
+            local int3 exponents;
+            a[1] = modf((float3)(1.5f, 2.25f, -3.0f) + a[0], a);
+            a[2] = frexp(a[0], &exponents);
+            a[3] = convert_float3(exponents);
+        })",
+                                   16);
+    const std::vector<float> expected{1, 2, -3, 0.5, 0.25, 0, 0.5, 0.5, -0.75, 1, 2, 2};
+    for (size_t i = 0; i < expected.size(); ++i)
+        assert_true(out[i / 3 * 4 + i % 3] == expected[i]);
+}
+
+TEST(rotate_and_mad_sat)
+{
+    check_integer_functions<int8_t>("char");
+    check_integer_functions<uint8_t>("uchar");
+    check_integer_functions<int16_t>("short");
+    check_integer_functions<uint16_t>("ushort");
+    check_integer_functions<int32_t>("int");
+    check_integer_functions<uint32_t>("uint");
+    check_integer_functions<int64_t>("long");
+    check_integer_functions<uint64_t>("ulong");
+}
+
+TEST(asynchronous_copies)
+{
+    std::vector<short> in(4 * 3 * 23);
+    std::iota(in.begin(), in.end(), 0);
+    const ocl::Buffer out(in.size() * sizeof(short));
+    const ocl::Program program(R"(
+        kernel void k(global const short3 *in, global short3 *out)
+        {
+            local short3 tile[23];
+            event_t events[2];
+            events[0] = async_work_group_strided_copy(tile, in, 20, 3, 0);
+            events[1] = async_work_group_copy(tile + 20, in + 1, 3, events[0]);
+            wait_group_events(2, events);
+            event_t last = async_work_group_strided_copy(out, tile, 23, 2, 0);
+            wait_group_events(1, &last);
+        })");
+    ocl::Kernel(program, "k").run({.global = {3, 2}, .local = {3, 2}}, ocl::Buffer(in), out);
+    std::vector<short> expected(in.size());
+    for (size_t i = 0; i < 23; ++i)
+        std::copy_n(&in[4 * (i < 20 ? 3 * i : i - 19)], 4, &expected[4 * 2 * i]);
+    assert_true(out.read<short>() == expected);
+}
+
+TEST(atomics_of_opencl_c_3)
+{
+    const auto out = output<long>(R"(
+        #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+        #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+        #define RELAXED memory_order_relaxed, memory_scope_work_group
+        kernel void k(global atomic_long *a)
+        {
+            local atomic_int count, winners;
+            local atomic_float real;
+            local atomic_flag flag;
+            const long id = get_local_id(0);
+            if (id == 0) {
+                atomic_init(&count, 100);
+                atomic_store_explicit(&winners, 0, RELAXED);
+                atomic_init(&real, 2.0f);
+                atomic_flag_clear_explicit(&flag, RELAXED);
+            }
+            work_group_barrier(CLK_LOCAL_MEM_FENCE);
+            atomic_fetch_add_explicit(a, id << 32, RELAXED);
+            atomic_fetch_min_explicit(a + 1, -id, RELAXED);
+            atomic_fetch_max_explicit((global atomic_ulong *)a + 2, -id, RELAXED);
+            int seen = atomic_load_explicit(&count, RELAXED);
+            while (!atomic_compare_exchange_weak_explicit(&count, &seen, seen + 2, memory_order_relaxed, RELAXED))
+                ;
+            if (!atomic_flag_test_and_set_explicit(&flag, RELAXED))
+                atomic_fetch_sub_explicit(&winners, 1, RELAXED);
+            atomic_fetch_add_explicit(a + 5, atomic_exchange_explicit(&real, 3.0f, RELAXED), RELAXED);
+            float three = 3.0f;
+            atomic_compare_exchange_strong_explicit(&real, &three, three, memory_order_relaxed, RELAXED);
+            atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_acq_rel, memory_scope_work_group);
+            work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group);
+            atomic_store_explicit(a + 3, atomic_load_explicit(&count, RELAXED), RELAXED);
+            atom_xchg((global long *)a + 4, atomic_load_explicit(&winners, RELAXED));
+        })",
+                                  6, {.global = {20}, .local = {20}}, "-cl-std=CL3.0");
+    assert_true(out == std::vector<long>({190L << 32, -19, -1, 140, -1, 59}));
+}
+
+TEST(objects_keep_functions_for_the_linker)
+{
+    const auto compiled = [](const char *source) {
+        ocl::Program object(ocl::create(clCreateProgramWithSource, ocl::context(), 1, &source, nullptr));
+        ocl::check(clCompileProgram(object, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr),
+                   "compiling");
+        return object;
+    };
+    const ocl::Program library =
+        compiled("constant float bias = 1; float curve(float x) { return exp2(x); }");
+    const ocl::Program user =
+        compiled("extern constant float bias; float curve(float);"
+                 "kernel void k(global float *a) { *a = curve(*a) + exp2(*a + 1) + bias; }");
+    const cl_program objects[] = {library, user};
+    const ocl::Program linked(
+        ocl::create(clLinkProgram, ocl::context(), 0, nullptr, "", 2, objects, nullptr, nullptr));
+    const ocl::Buffer out(std::vector{3.0f});
+    ocl::Kernel(linked, "k").run({.global = {1}}, out);
+    assert_true(out.read<float>()[0] == 25);
+}
+
+TEST(printf_stops_when_its_buffer_is_full)
+{
+    int successes = 0;
+    const std::string text = stdout_of([&] {
+        successes = output<int>(R"(
+            kernel void k(global int *successes)
+            {
+                if ((get_global_id(0) % 3 ? printf("%d\n", 7) : printf("%v4hld\n", (int4)1)) == 0)
+                    atomic_inc(successes);
+            })",
+                                1, {.global = {4'000'000}})[0];
+    });
+    assert_in_range(successes, 50'000, 131'072);
+    assert_int_equal(std::ranges::count(text, '\n'), successes);
+    assert_int_equal(text.find_first_not_of("71,\n"), std::string::npos);
+}
+
+TEST(printf_takes_strings_through_functions_and_conditions)
+{
+    const std::string text = stdout_of([] {
+        output<int>(R"(
+            void say(constant char *word, float x) { printf("%s %5.2f|", word, x); }
+            kernel void k(global int *a)
+            {
+                say("one", 1.5f);
+                say("", 2);
+                printf("%s %s\n", *a ? "yes" : "no", *a == 0 ? "zero" : "other");
+            })",
+                    1);
+    });
+    assert_string_equal(text.c_str(), "one  1.50|  2.00|no zero\n");
+}
