@@ -39,7 +39,7 @@ std::string setting(const char *variable)
 std::string why_clover_lacks_us(cl_platform_id clover)
 {
     const char *driver = std::getenv("GALLIUM_DRIVER");
-    if (!driver || driver != std::string_view("gensw"))
+    if (driver && *driver ? driver != std::string_view("gensw") : !std::getenv("GENSW_OPENCL"))
         return setting("GALLIUM_DRIVER") + ", and must be 'gensw'";
     const std::string module = find_module(driver_module);
     if (!dlopen(module.c_str(), RTLD_LAZY | RTLD_NOLOAD) && !std::getenv("GALLIUM_PIPE_SEARCH_DIR"))

@@ -5,6 +5,25 @@
 namespace gensw::nir {
 namespace {
 
+// Less and greater-or-equal are not opposites on floats, where both fail for a NaN.
+constexpr std::pair<tgsi_opcode, tgsi_opcode> opposite_comparisons[] = {
+    {TGSI_OPCODE_USEQ, TGSI_OPCODE_USNE},     {TGSI_OPCODE_USLT, TGSI_OPCODE_USGE},
+    {TGSI_OPCODE_ISLT, TGSI_OPCODE_ISGE},     {TGSI_OPCODE_U64SEQ, TGSI_OPCODE_U64SNE},
+    {TGSI_OPCODE_U64SLT, TGSI_OPCODE_U64SGE}, {TGSI_OPCODE_I64SLT, TGSI_OPCODE_I64SGE},
+    {TGSI_OPCODE_FSEQ, TGSI_OPCODE_FSNE},     {TGSI_OPCODE_DSEQ, TGSI_OPCODE_DSNE},
+};
+
+bool copies_to_itself(const tgsi::Instruction &move)
+{
+    if (move.opcode != TGSI_OPCODE_MOV)
+        return false;
+    const tgsi::Operand &to = move.dst[0], &from = move.src[0];
+    for (unsigned channel = 0; channel < tgsi::channel_count; channel++)
+        if (to.writes(channel) && from.swizzle[channel] != channel)
+            return false;
+    return from.file == to.file && from.index.offset == to.index.offset && !from.negate && !from.absolute;
+}
+
 // The swizzle repeats the value, so that it serves at any channel.
 tgsi::Operand operand(const Value &value)
 {
@@ -158,12 +177,28 @@ Value Emitter::compute(tgsi_opcode opcode, std::span<const Value> sources, bool 
     return result;
 }
 
+bool Emitter::reverse_comparison(const Value &result)
+{
+    if (result.file != TGSI_FILE_TEMPORARY)
+        return false;
+    tgsi::Instruction &last = code_.instructions.back();
+    if (last.dst.empty() || last.dst[0].index.offset != result.index)
+        return false;
+    for (const auto &[one, other] : opposite_comparisons)
+        if (last.opcode == one || last.opcode == other) {
+            last.opcode = last.opcode == one ? other : one;
+            return true;
+        }
+    return false;
+}
+
 tgsi::Code Emitter::finish()
 {
     emit({TGSI_OPCODE_END});
     std::ranges::stable_sort(code_.declarations, {}, &tgsi::Declaration::file);
     if (const int32_t count = pack_temporaries(code_.instructions, is_wide_))
         code_.declarations.push_back({TGSI_FILE_TEMPORARY, 0, count - 1});
+    std::erase_if(code_.instructions, copies_to_itself);
     return std::move(code_);
 }
 

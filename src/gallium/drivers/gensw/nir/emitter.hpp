@@ -63,6 +63,9 @@ public:
         return compute(opcode, std::span(sources));
     }
 
+    // Succeeds if the last instruction made this value by a comparison that has an opposite.
+    bool reverse_comparison(const Value &result);
+
     tgsi::Code finish();
 
 private:

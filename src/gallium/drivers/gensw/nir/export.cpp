@@ -66,7 +66,7 @@ private:
         Exit first_exit = exit_of(first), second_exit = exit_of(second);
         Value condition = emitter_.value(branch->condition);
         if (second_exit > first_exit || (second_exit == first_exit && is_empty(first))) {
-            condition = emitter_.compute(TGSI_OPCODE_NOT, {condition});
+            condition = opposite_condition(branch);
             std::swap(first, second);
             std::swap(first_exit, second_exit);
         }
@@ -82,6 +82,17 @@ private:
         if (needs_else)
             emitter_.emit({TGSI_OPCODE_ENDIF});
         return falls_through;
+    }
+
+    Value opposite_condition(const nir_if *branch)
+    {
+        const Value condition = emitter_.value(branch->condition);
+        const nir_ssa_def &def = *branch->condition.ssa;
+        const bool is_unshared = list_is_empty(&def.uses) && list_is_singular(&def.if_uses);
+        const nir_alu_instr *maker = nir_src_as_alu_instr(branch->condition);
+        if (is_unshared && maker && maker->op != nir_op_mov && emitter_.reverse_comparison(condition))
+            return condition;
+        return emitter_.compute(TGSI_OPCODE_NOT, {condition});
     }
 
     static bool is_empty(exec_list *list)

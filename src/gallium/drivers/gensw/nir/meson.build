@@ -18,6 +18,7 @@ dep_nir = declare_dependency(
       'optimise.cpp',
       'options.cpp',
       'printf_counter.cpp',
+      'routed_values.cpp',
       'scratch_alignment.cpp',
       'scratch_promotion.cpp',
       'system_values.cpp',

@@ -12,6 +12,7 @@ bool simplify(nir_shader *shader)
     bool progress = nir_copy_prop(shader);
     progress |= nir_opt_remove_phis(shader);
     progress |= nir_opt_dce(shader);
+    progress |= prune_routed_values(shader);
     progress |= gensw_nir_apply_rules(shader);
     progress |= nir_opt_constant_folding(shader);
     progress |= nir_opt_dead_cf(shader);

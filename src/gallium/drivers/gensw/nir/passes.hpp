@@ -24,6 +24,9 @@ void narrow_system_values(nir_shader *shader);
 // any constant folding, which hides the variable that an offset belongs to.
 void promote_scratch(nir_shader *shader);
 
+// Makes the sources of scalar phis undefined that no use can see.
+bool prune_routed_values(nir_shader *shader);
+
 // Splits private accesses that might be misaligned, since the EU interleaves that memory by words.
 bool align_scratch(nir_shader *shader);
 

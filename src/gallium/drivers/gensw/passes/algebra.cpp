@@ -265,6 +265,9 @@ private:
     {
         if (a_ == b_)
             return constant(0);
+        // Counting leading zeros comes through TGSI as 31 - (31 - lzd).
+        if (const Instruction *inner = table_.made_by(Opcode::Sub, b_); inner && inner->src[0] == a_)
+            return inner->src[1];
         return b_.is_immediate() ? table_.alu(Opcode::Add, a_, constant(-b_.value)) : Operand{};
     }
 

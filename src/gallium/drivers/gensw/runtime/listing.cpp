@@ -4,6 +4,7 @@
 #include "passes/pipeline.hpp"
 #include "passes/segments.hpp"
 #include "runtime/variant.hpp"
+#include "tgsi/images.hpp"
 #include "tgsi/import.hpp"
 #include "util/float_mode.hpp"
 
@@ -12,12 +13,30 @@
 namespace gensw::runtime {
 namespace {
 
-passes::Specialisation separate_buffers(const eu::Program &prepared)
+eu::ImageKind supposed_kind(const tgsi::Declaration &image)
 {
-    passes::Specialisation facts;
-    for (const uint32_t offset : wide_arguments(prepared))
-        facts.pointers.push_back({offset, uint32_t(facts.pointers.size())});
-    return facts;
+    const pipe_format format = image.return_type == TGSI_RETURN_TYPE_SINT   ? PIPE_FORMAT_R8G8B8A8_SINT
+                               : image.return_type == TGSI_RETURN_TYPE_UINT ? PIPE_FORMAT_R8G8B8A8_UINT
+                                                                            : PIPE_FORMAT_R8G8B8A8_UNORM;
+    const bool is_array = image.target == TGSI_TEXTURE_1D_ARRAY || image.target == TGSI_TEXTURE_2D_ARRAY;
+    return {uint16_t(format), uint8_t(tgsi::axis_count(image.target) - is_array), is_array};
+}
+
+eu::ImageKinds supposed_images(const tgsi::Shader &shader)
+{
+    eu::ImageKinds kinds;
+    for (const tgsi::Declaration &declaration : tgsi::decode(shader.tokens).declarations) {
+        const auto fill = [&](auto &slots, auto kind) {
+            slots.resize(std::max<size_t>(slots.size(), declaration.last + 1));
+            std::fill(slots.begin() + declaration.first, slots.begin() + declaration.last + 1, kind);
+        };
+        if (declaration.file == TGSI_FILE_SAMPLER)
+            fill(kinds.samplers, eu::Sampler{});
+        else if (declaration.file == TGSI_FILE_SAMPLER_VIEW || declaration.file == TGSI_FILE_IMAGE)
+            fill(declaration.file == TGSI_FILE_IMAGE ? kinds.images : kinds.textures,
+                 supposed_kind(declaration));
+    }
+    return kinds;
 }
 
 } // namespace
@@ -38,13 +57,16 @@ Listing::Listing(const tgsi::Shader &shader, eu::Size3 group_size)
 {
     const DefaultFloatMode float_mode;
     passes::prepare(prepared_);
+    for (const uint32_t offset : wide_arguments(prepared_))
+        facts_.pointers.push_back({offset, uint32_t(facts_.pointers.size())});
+    facts_.images = supposed_images(shader);
 }
 
 std::string Listing::eu_code() const
 {
     const DefaultFloatMode float_mode;
     eu::Program program = prepared_;
-    passes::optimise(program, separate_buffers(program));
+    passes::optimise(program, facts_);
     return eu::print(program);
 }
 
@@ -52,7 +74,7 @@ Listing::HostCode Listing::host_code() const
 {
     constexpr uint32_t room = passes::Layout::max_width;
     const DefaultFloatMode float_mode;
-    VariantKey key{separate_buffers(prepared_), {room, group_size_[1] > 1 ? room : 1, 1}, Effort::Full};
+    VariantKey key{facts_, {room, group_size_[1] > 1 ? room : 1, 1}, Effort::Full};
     key.facts.group_size = passes::is_flat(prepared_) ? eu::Size3{} : group_size_;
     HostCode code;
     jit::compile(Lowered(prepared_, key).source(), {&code.llvm, &code.assembly});

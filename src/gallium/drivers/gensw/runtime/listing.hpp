@@ -1,8 +1,9 @@
 // The stages of a kernel as text, without a launch. They are compiled for one supposed launch, so that the
-// same shader always gives the same text: a large range, and a separate buffer behind each pointer.
+// same shader always gives the same text: a large range, a separate buffer behind each pointer, images of
+// four 8-bit channels, and samplers that take the nearest texel.
 #pragma once
 
-#include "eu/ir.hpp"
+#include "passes/specialisation.hpp"
 
 namespace gensw::tgsi {
 struct Shader;
@@ -34,6 +35,7 @@ public:
 private:
     eu::Program prepared_;
     eu::Size3 group_size_;
+    passes::Specialisation facts_;
 };
 
 } // namespace gensw::runtime

@@ -64,21 +64,6 @@ const char *unmet_need(char letter, const Operand &operand)
     }
 }
 
-// A layer counts as one. Zero for a target that we lack.
-unsigned axis_count(tgsi_texture_type target)
-{
-    switch (target) {
-    case TGSI_TEXTURE_BUFFER:
-    case TGSI_TEXTURE_1D: return 1;
-    case TGSI_TEXTURE_1D_ARRAY:
-    case TGSI_TEXTURE_2D:
-    case TGSI_TEXTURE_RECT: return 2;
-    case TGSI_TEXTURE_2D_ARRAY:
-    case TGSI_TEXTURE_3D: return 3;
-    default: return 0;
-    }
-}
-
 std::vector<eu::Operand> read_coordinates(Importer &importer, const Instruction &instruction, Type type)
 {
     std::vector<eu::Operand> coordinates(3, imm(type, 0));
@@ -117,6 +102,20 @@ Results import_read(Importer &importer, const Instruction &instruction, eu::Mess
 }
 
 } // namespace
+
+unsigned axis_count(tgsi_texture_type target)
+{
+    switch (target) {
+    case TGSI_TEXTURE_BUFFER:
+    case TGSI_TEXTURE_1D: return 1;
+    case TGSI_TEXTURE_1D_ARRAY:
+    case TGSI_TEXTURE_2D:
+    case TGSI_TEXTURE_RECT: return 2;
+    case TGSI_TEXTURE_2D_ARRAY:
+    case TGSI_TEXTURE_3D: return 3;
+    default: return 0;
+    }
+}
 
 bool names_image_unit(const Operand &operand)
 {

@@ -22,4 +22,7 @@ void check_image_instruction(const Instruction &instruction, const Symbols &symb
 
 void import_image_instruction(Importer &importer, const Instruction &instruction);
 
+// A layer counts as one. Zero for a target that we lack.
+unsigned axis_count(tgsi_texture_type target);
+
 } // namespace gensw::tgsi

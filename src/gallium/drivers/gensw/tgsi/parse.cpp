@@ -62,7 +62,7 @@ private:
         } else if (scanner.accept_word("sampler")) {
             shader_.inline_samplers.push_back(parse_sampler(scanner));
         } else if (scanner.accept_word("line")) {
-            source_line_ = scanner.number("a line number", INT32_MAX);
+            source_line_ = scanner.number("a line number", UINT32_MAX);
         } else {
             scanner.fail("one of the directives gensw, name, local, private, sampler and line");
         }
