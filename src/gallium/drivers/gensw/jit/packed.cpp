@@ -8,16 +8,18 @@
 
 namespace gensw::jit {
 
-Value *PackedValues::get(const passes::Tuple &tuple)
+Value *PackedValues::get(const passes::Tuple &tuple, Reread reread)
 {
     if (const auto known = computed_.find(tuple); known != computed_.end())
         return known->second;
     const auto operation = packs.operations().find(tuple);
-    if (operation == packs.operations().end())
-        return computed_[tuple] = assemble(tuple);
+    if (operation == packs.operations().end()) {
+        Value *loaded = reread ? reread(tuple) : nullptr;
+        return computed_[tuple] = loaded ? loaded : assemble(tuple);
+    }
     Values sources;
     for (const passes::Tuple &source : operation->second)
-        sources.push_back(get(source));
+        sources.push_back(get(source, reread));
     return computed_[tuple] = emit_arithmetic(ir_, *ir_.structure.definition(tuple[0]), sources,
                                               width_ * unsigned(tuple.size()));
 }

@@ -16,8 +16,9 @@ public:
 
     const passes::Packs &packs;
 
-    // A tuple as one vector, computed here from the packs that it comes from.
-    Value *get(const passes::Tuple &tuple);
+    // A tuple as one vector, computed here from the packs that it comes from. `reread` may offer a leaf.
+    using Reread = llvm::function_ref<Value *(const passes::Tuple &)>;
+    Value *get(const passes::Tuple &tuple, Reread reread = {});
     // Defines a register as one of the components that a vector has for each work-item.
     void define(const Operand &result, Value *vector, unsigned component);
     // Carries out a mov to or from a packed variable, and says whether it was one. With a mask, a variable

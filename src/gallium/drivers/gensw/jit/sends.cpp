@@ -180,11 +180,15 @@ void read_pack(Tile &tile, const Instruction &read)
         tile.packed.define(read.dst[n], whole, n);
 }
 
-void write_pack(Tile &tile, const Instruction &write, const passes::Tuple &data)
+void write_pack(Tile &tile, Position at, const passes::Tuple &data)
 {
-    const Access access(tile, write, 0);
-    write_items(access, tile.ir.CreateBitCast(tile.packed.get(data),
-                                              access.vector_type(access.width * access.count)));
+    Value *items = tile.packed.get(data, [&](const passes::Tuple &leaf) {
+        const std::optional<Instruction> read =
+            tile.masks.empty() ? tile.packed.packs.reread(leaf, at) : std::nullopt;
+        return read ? read_items(Access(tile, *read, 0)) : nullptr;
+    });
+    const Access access(tile, tile.ir.program.code[at], 0);
+    write_items(access, tile.ir.CreateBitCast(items, access.vector_type(access.width * access.count)));
 }
 
 void read_arguments(Tile &tile, const Instruction &read)
@@ -212,7 +216,7 @@ void emit_send(Tile &tile, Position at)
         !send.message.is_volatile && tile.masks.empty())
         return read_pack(tile, send);
     if (const passes::Tuple *data = tile.packed.packs.written_at(at))
-        return write_pack(tile, send, *data);
+        return write_pack(tile, at, *data);
     switch (send.message.function) {
     case Function::Read: return Send(tile, send).read();
     case Function::Write: return Send(tile, send).write();

@@ -66,11 +66,12 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
                                        const Machine &machine, bool is_thorough)
 {
     const Structure structure(program);
-    is_thorough &= program.code.size() <= largest_tuned_program;
+
     std::vector<Layout> layouts;
     if (!may_spin(program, structure))
-        layouts = list_layouts(extent, machine, is_thorough);
-    if (!layouts.empty() && is_thorough && may_have_packs(program))
+        layouts = list_layouts(extent, machine, is_thorough && program.code.size() <= largest_tuned_program);
+    if (!layouts.empty() && is_thorough &&
+        program.code.size() <= eu::max_components * largest_tuned_program && may_have_packs(program))
         for (uint32_t width = 1; width <= std::min(extent[0], machine.native_width()); width *= 2)
             layouts.push_back({.width = width, .speculates = width > 1, .packs = true});
     layouts.emplace_back();

@@ -15,7 +15,7 @@ constexpr double assumed_trips = 32;
 constexpr double reorder_window = 160;
 
 // What an instruction costs on top if none of its operands has a register.
-constexpr double spill_cycles = 0.7;
+constexpr double spill_cycles = 1.2;
 
 struct Timing {
     double issue, latency;

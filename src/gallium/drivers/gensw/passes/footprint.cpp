@@ -58,6 +58,8 @@ void Footprint::count_packs(const Program &program, const Structure &structure)
     }
 
     for (const Tuple &leaf : packs.leaves()) {
+        if (leaf[0].is_register() && packs.reread(leaf, structure.writes(leaf[0].reg()).begin))
+            continue;
         std::set<const void *> sources;
         const Operand *latest = nullptr;
         for (const Operand &member : leaf) {

@@ -3,6 +3,7 @@
 #include "passes/packs.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace gensw::passes {
 namespace {
@@ -40,6 +41,28 @@ Packs::Packs(const Program &program, const Structure &structure, const Shapes &s
     for (Position at = 0; at < code.size(); at++)
         if (code[at].op == Opcode::Do)
             seed_loop(at);
+}
+
+std::optional<Instruction> Packs::reread(const Tuple &leaf, Position user) const
+{
+    std::optional<Instruction> whole;
+    Position earliest = user;
+    for (const Operand &member : leaf) {
+        const Instruction *read = structure_.definition(member);
+        if (!read || !read->is_send(Function::Read) || read->message.is_volatile || is_pure(*read))
+            return {};
+        const auto index = std::ranges::find(read->dst, member.reg(), &Operand::reg) - read->dst.begin();
+        eu::Message start = read->message;
+        start.displacement += int32_t(bytes(member.type)) * int32_t(index - (&member - leaf.data()));
+        if (!whole)
+            whole = {.op = Opcode::Send, .dst = leaf, .src = read->src, .message = start};
+        if (whole->src != read->src || whole->message != start)
+            return {};
+        earliest = std::min(earliest, structure_.writes(member.reg()).begin);
+    }
+    const auto code = program_.code.begin();
+    return std::none_of(code + earliest, code + user, std::mem_fn(&Instruction::has_effect)) ? whole
+                                                                                             : std::nullopt;
 }
 
 Packs::Slot Packs::slot(Register variable) const

@@ -31,6 +31,10 @@ public:
     // The tuples that are not computed as one, and have to be shuffled together.
     const std::vector<Tuple> &leaves() const { return leaves_; }
 
+    // One read that gives a leaf whose members lie side by side in memory, if nothing was written between
+    // their reads and `user`.
+    std::optional<Instruction> reread(const Tuple &leaf, Position user) const;
+
     Slot slot(Register variable) const;
     // What is written as a whole at a position: a send's data, or the last of the movs to a tuple of
     // variables.

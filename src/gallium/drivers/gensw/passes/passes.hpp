@@ -18,6 +18,8 @@ void split_induction_variables(eu::Program &program);
 void canonicalise_offsets(eu::Program &program);
 void merge_sends(eu::Program &program, const Specialisation &facts);
 
+void flatten_branches(eu::Program &program);
+void forward_private_memory(eu::Program &program);
 void narrow_by_range(eu::Program &program);
 void derive_group_ids(eu::Program &program);
 // The word before a group's local memory serves its votes.

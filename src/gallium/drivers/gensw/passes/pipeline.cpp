@@ -60,8 +60,12 @@ void optimise(Program &program, const Specialisation &facts)
     run("merge_sends", merge_sends, program, facts);
 }
 
-void narrow_lanes(Program &program)
+void tune_for_vectors(Program &program)
 {
+    run("flatten_branches", flatten_branches, program);
+    clean_up(program);
+    run("forward_private_memory", forward_private_memory, program);
+    clean_up(program);
     run("narrow_by_range", narrow_by_range, program);
     clean_up(program);
 }

@@ -12,8 +12,8 @@ void prepare(eu::Program &program);
 // Takes prepared code to the form that both executors start from: bound buffers and merged messages.
 void optimise(eu::Program &program, const Specialisation &facts);
 
-// For the JIT: fits more lanes in a vector where the numbers are small.
-void narrow_lanes(eu::Program &program);
+// For the JIT, where the kernel is worth it: fewer masks, less private memory and narrower lanes.
+void tune_for_vectors(eu::Program &program);
 
 // For the JIT: interleaves private memory for a tile, and cuts the code into segments at its barriers.
 void fit_to_layout(eu::Program &program, const Layout &layout);

@@ -1,7 +1,7 @@
-// Interleaves the private memory of a tile's lanes word by word, so that lanes which use one index touch one
-// run of bytes. Afterwards each private access moves a single word.
+// Interleaves the private memory of a tile's lanes, so that lanes which use one index touch one run of bytes.
+// The unit is the size of the accesses if they all have one, and else a word; afterwards each moves one unit.
 //
-//   word w of lane l  ->  byte (w * lanes + l) * 4
+//   unit u of lane l  ->  byte (u * lanes + l) * size
 #include "passes/passes.hpp"
 #include "passes/structure.hpp"
 
@@ -13,43 +13,51 @@ constexpr Operand word(uint64_t value)
     return imm(Type::UD, value);
 }
 
+// 64-bit accesses need only be aligned to a word.
+Type choose_unit(const Program &program)
+{
+    unsigned sizes = 0;
+    for (const Instruction &send : program.code)
+        sizes |= send.message.space == Space::Private ? bytes(data_type(send)) : 0;
+    return sizes == 1 ? Type::UB : sizes == 2 ? Type::UW : Type::UD;
+}
+
 // One component of an access.
 class Element {
 public:
-    Element(Builder &builder, const Instruction &send, unsigned component, unsigned lanes)
-        : builder_(builder), lanes_(lanes)
+    Element(Builder &builder, const Instruction &send, unsigned component, unsigned lanes, Type unit)
+        : builder_(builder), lanes_(lanes), unit_(unit), type_(raw_type(data_type(send)))
     {
-        const Type type = data_type(send);
         byte_ = builder.alu(Opcode::Add, send.src[eu::offset_source].as(Type::UD),
-                            word(send.message.displacement + component * bytes(type)));
-        const Operand start = bytes(type) < 4 ? builder.alu(Opcode::And, byte_, word(~3u)) : byte_;
+                            word(send.message.displacement + component * bytes(type_)));
+        const Operand start = bits(type_) < bits(unit) ? builder.alu(Opcode::And, byte_, word(~3u)) : byte_;
         offset_ = builder.alu(Opcode::Add, builder.alu(Opcode::Mul, start, word(lanes)),
-                              builder.alu(Opcode::Mul, builder.payload(Field::Lane), word(4)));
+                              builder.alu(Opcode::Mul, builder.payload(Field::Lane), word(bytes(unit))));
     }
 
-    Operand read(Type type)
+    Operand read()
     {
-        if (bytes(type) < 8)
-            return bytes(type) == 4 ? read_word(0)
-                                    : builder_.convert(raw_type(type), builder_.alu(Opcode::Shr, read_word(0),
-                                                                                    bit_position()));
-        const Operand high = builder_.alu(Opcode::Shl, builder_.convert(Type::UQ, read_word(1)), word(32));
-        return builder_.alu(Opcode::Or, high, builder_.convert(Type::UQ, read_word(0)));
+        if (type_ == unit_)
+            return read_unit(0);
+        if (type_ != Type::UQ)
+            return builder_.convert(type_, builder_.alu(Opcode::Shr, read_unit(0), bit_position()));
+        const Operand high = builder_.alu(Opcode::Shl, builder_.convert(Type::UQ, read_unit(1)), word(32));
+        return builder_.alu(Opcode::Or, high, builder_.convert(Type::UQ, read_unit(0)));
     }
 
     void write(const Operand &value)
     {
-        Operand low = builder_.convert(Type::UD, value);
-        if (bytes(value.type) == 8)
-            write_word(1, builder_.convert(Type::UD, builder_.alu(Opcode::Shr, value, word(32))));
-        if (bytes(value.type) < 4) {
+        Operand low = builder_.convert(unit_, value.as(type_));
+        if (type_ == Type::UQ)
+            write_unit(1, builder_.convert(Type::UD, builder_.alu(Opcode::Shr, value.as(type_), word(32))));
+        if (bits(type_) < bits(unit_)) {
             const Operand position = bit_position();
             const Operand others =
-                builder_.alu(Opcode::Not, builder_.alu(Opcode::Shl, word(all_ones(value.type)), position));
-            low = builder_.alu(Opcode::Or, builder_.alu(Opcode::And, read_word(0), others),
+                builder_.alu(Opcode::Not, builder_.alu(Opcode::Shl, word(all_ones(type_)), position));
+            low = builder_.alu(Opcode::Or, builder_.alu(Opcode::And, read_unit(0), others),
                                builder_.alu(Opcode::Shl, low, position));
         }
-        write_word(0, low);
+        write_unit(0, low);
     }
 
 private:
@@ -57,19 +65,22 @@ private:
 
     eu::Message message(Function function, unsigned index) const
     {
-        return {.function = function, .space = Space::Private, .displacement = int32_t(index * lanes_ * 4)};
+        return {.function = function,
+                .space = Space::Private,
+                .displacement = int32_t(index * lanes_ * bytes(unit_))};
     }
-    Operand read_word(unsigned index)
+    Operand read_unit(unsigned index)
     {
-        return builder_.send(message(Function::Read, index), {imm(Type::UQ, 0), offset_}, Type::UD, 1)[0];
+        return builder_.send(message(Function::Read, index), {imm(Type::UQ, 0), offset_}, unit_, 1)[0];
     }
-    void write_word(unsigned index, const Operand &value)
+    void write_unit(unsigned index, const Operand &value)
     {
         builder_.send(message(Function::Write, index), {imm(Type::UQ, 0), offset_, value});
     }
 
     Builder &builder_;
     unsigned lanes_;
+    Type unit_, type_;
     Operand byte_, offset_;
 };
 
@@ -79,16 +90,16 @@ void interleave_private_memory(Program &program, unsigned lanes)
 {
     if (lanes == 1)
         return;
+    const Type unit = choose_unit(program);
     rewrite(program, [&](Position, const Instruction &send, Builder &builder) {
         if (send.message.space != Space::Private)
             return builder.append(send);
-        const Type type = raw_type(data_type(send));
         for (unsigned n = 0; n < component_count(send); n++) {
-            Element element(builder, send, n, lanes);
+            Element element(builder, send, n, lanes, unit);
             if (send.is_send(Function::Read))
-                builder.assign(send.dst[n], element.read(type));
+                builder.assign(send.dst[n], element.read());
             else
-                element.write(send.src[eu::data_source + n].as(type));
+                element.write(send.src[eu::data_source + n]);
         }
     });
 }

@@ -52,7 +52,7 @@ std::vector<bool> find_id_followers(const Program &program)
 
 } // namespace
 
-std::vector<bool> find_restart_points(const Program &program, const Structure &structure)
+std::vector<Restart> find_restart_points(const Program &program, const Structure &structure)
 {
     const std::vector<Range> segments = find_segments(program, structure);
     const std::vector<bool> decides_exit = find_exit_flags(program, structure),
@@ -63,24 +63,26 @@ std::vector<bool> find_restart_points(const Program &program, const Structure &s
                (instruction.message.space != Space::Private || keeps_private_memory);
     };
 
-    std::vector<bool> may_restart(program.code.size());
+    std::vector<Restart> restarts(program.code.size());
     for (const Range segment : segments) {
-        Range loop;
-        for (Position at = segment.begin; at < segment.end && (loop.empty() || loop.contains(at)); at++) {
+        Range first_loop;
+        for (Position at = segment.begin; at < segment.end; at++) {
             const Instruction &instruction = program.code[at];
-            if (instruction.op == Opcode::Do && loop.empty()) {
-                loop = structure.body(at);
-                if (std::any_of(&program.code[loop.begin], &program.code[loop.end], is_lasting))
-                    break;
-            }
-            if (is_lasting(instruction))
+            const Position end = instruction.op == Opcode::Do ? structure.next(at) : at + 1;
+            if (std::any_of(program.code.begin() + at, program.code.begin() + end, is_lasting))
                 break;
-            may_restart[at] = instruction.op != Opcode::Cmp || loop.empty() ||
-                              (!decides_exit[instruction.dst[0].reg()] &&
-                               has_fixed_bound(instruction, structure, loop.begin, follows_id));
+            if (instruction.op == Opcode::Do && first_loop.empty())
+                first_loop = {at, end};
+            const bool may_fail_late =
+                instruction.op == Opcode::Cmp &&
+                (decides_exit[instruction.dst[0].reg()] ||
+                 !has_fixed_bound(instruction, structure, first_loop.begin, follows_id));
+            restarts[at] = first_loop.empty() || (first_loop.contains(at) && !may_fail_late)
+                               ? Restart::Freely
+                               : Restart::Rarely;
         }
     }
-    return may_restart;
+    return restarts;
 }
 
 } // namespace gensw::passes

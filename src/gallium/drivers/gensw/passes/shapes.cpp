@@ -45,7 +45,7 @@ Shapes::Shapes(const Program &program, const Structure &structure, const Layout 
     solve();
     // Spill slots keep their proven shapes: the tile that filled one may have given up its assumptions.
     if (layout.speculates) {
-        may_assume_ = find_restart_points(program, structure);
+        restarts_ = find_restart_points(program, structure);
         solve();
     }
 }
@@ -73,7 +73,7 @@ bool Shapes::visit(Position at)
         return diverges_[at] = true;
     if (is_jump(instruction.op))
         return mark_jump(at);
-    if (instruction.message.space == Space::Spill && instruction.writes_memory() && may_assume_.empty())
+    if (instruction.message.space == Space::Spill && instruction.writes_memory() && restarts_.empty())
         return raise(spill_slots_[instruction.message.displacement], of(instruction.src[eu::data_source]));
     if (instruction.dst.empty())
         return false;
@@ -142,7 +142,7 @@ Shape Shapes::derive(Position at)
     result.rows = derive_stride(instruction, {rows, count}, layout_.rows);
 
     const std::optional<Shape> assumed =
-        !may_assume_.empty() && may_assume_[at] ? assume(instruction, result) : std::nullopt;
+        assume(instruction, result, restarts_.empty() ? Restart::Never : restarts_[at]);
     assumed_[at] = assumed.has_value();
     return assumed.value_or(result);
 }
@@ -180,16 +180,21 @@ Shape Shapes::read_shape(const Instruction &send) const
 }
 
 // Each of these operations is monotonic, so its first and last lane vouch for those between.
-std::optional<Shape> Shapes::assume(const Instruction &instruction, Shape proven) const
+std::optional<Shape> Shapes::assume(const Instruction &instruction, Shape proven, Restart restart) const
 {
     const Operand &last = instruction.src.back();
-    if (instruction.src.size() != 2 || !is_integer(last.type) || bits(instruction.src[0].type) != 32 ||
-        !proven.spans_tiles)
+    if (restart == Restart::Never || instruction.src.size() != 2 || !is_integer(last.type) ||
+        bits(instruction.src[0].type) != 32)
         return {};
     const Shape a = of(instruction.src[0]), b = of(last);
     const Stride moving = a.lanes.is_uniform() ? b.lanes : a.lanes;
-    if (!moving.is_constant() || std::abs(int64_t(*moving.step)) > largest_assumed_step ||
-        !(a.lanes.is_uniform() || b.lanes.is_uniform()))
+    if (!moving.is_constant() || std::abs(int64_t(*moving.step)) > largest_assumed_step)
+        return {};
+    // In `for (i = x - 1; i <= x + 1; i++)` only a wrap-around can part the lanes.
+    if (instruction.op == Opcode::Cmp && !proven.is_uniform() && a.lanes == b.lanes && a.rows == b.rows &&
+        a.rows.is_constant())
+        return uniform;
+    if (restart == Restart::Rarely || !proven.spans_tiles || !(a.lanes.is_uniform() || b.lanes.is_uniform()))
         return {};
     if (instruction.op == Opcode::Cmp)
         return !proven.is_uniform() && a.rows.is_linear() && b.rows.is_linear() ? std::optional(uniform)

@@ -17,6 +17,15 @@ struct Shape {
     bool operator==(const Shape &) const = default;
 };
 
+// Whether a tile may test an assumption at an instruction, and start its segment again if it fails.
+enum class Restart : uint8_t {
+    Never,
+    Rarely, // only on what all but never fails
+    Freely,
+};
+
+std::vector<Restart> find_restart_points(const Program &program, const Structure &structure);
+
 class Shapes {
 public:
     Shapes(const Program &program, const Structure &structure, const Layout &layout);
@@ -41,7 +50,7 @@ private:
     Shape derive(Position at);
     Shape payload_shape(const Instruction &payload) const;
     Shape read_shape(const Instruction &send) const;
-    std::optional<Shape> assume(const Instruction &instruction, Shape proven) const;
+    std::optional<Shape> assume(const Instruction &instruction, Shape proven, Restart restart) const;
 
     const Program &program_;
     const Structure &structure_;
@@ -50,10 +59,7 @@ private:
     std::vector<Shape> shapes_;
     std::map<int32_t, Shape> spill_slots_;
     std::vector<bool> diverges_, assumed_;
-    std::vector<bool> may_assume_; // empty while shapes are being proven
+    std::vector<Restart> restarts_; // empty while shapes are being proven
 };
-
-// The instructions at which a tile could still start again, at little cost and not too often.
-std::vector<bool> find_restart_points(const Program &program, const Structure &structure);
 
 } // namespace gensw::passes

@@ -94,7 +94,7 @@ Lowered::Lowered(const eu::Program &prepared, const VariantKey &key, uint32_t ra
         passes::flatten_groups(program);
     passes::optimise(program, facts);
     if (key.effort != Effort::Quick)
-        passes::narrow_lanes(program);
+        passes::tune_for_vectors(program);
     plan.is_flat = passes::is_flat(program) && !passes::cooperates(prepared);
     if (plan.is_flat)
         facts.group_size = {};
