@@ -3,9 +3,6 @@
 namespace gensw::jit {
 namespace {
 
-// A streamed store that leaves part of a line open may send it to memory twice.
-constexpr uint64_t cache_line_bytes = 64;
-
 Value *space_origin(Tile &tile, const Instruction &send, unsigned row)
 {
     switch (send.message.space) {
@@ -121,7 +118,8 @@ void Access::store_vector(Value *value, Value *to) const
 {
     const uint64_t bytes = value->getType()->getPrimitiveSizeInBits() / 8,
                    alignment = std::min<uint64_t>(bytes, ir.machine.vector_bytes);
-    if (!buffer_is(passes::Specialisation::Use::Streamed) || bytes < cache_line_bytes ||
+    // A streamed store that leaves part of a line open may send it to memory twice.
+    if (!buffer_is(passes::Specialisation::Use::Streamed) || bytes < uint64_t(cache_line_bytes) ||
         !std::has_single_bit(bytes) || tile.layout.rows > 1)
         return store(value, to);
     const auto streaming = [&] {

@@ -5,6 +5,8 @@
 
 namespace gensw::jit {
 
+inline constexpr int64_t cache_line_bytes = 64;
+
 class Access {
 public:
     Access(Tile &tile, const Instruction &send, unsigned row);

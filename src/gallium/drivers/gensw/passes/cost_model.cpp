@@ -3,6 +3,7 @@
 #include "passes/cost_model.hpp"
 
 #include "passes/footprint.hpp"
+#include "passes/loops.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,11 +12,17 @@ namespace gensw::passes {
 namespace {
 
 constexpr double assumed_trips = 32;
-// A core overlaps successive tiles or iterations only while they fit in this many instructions.
-constexpr double reorder_window = 160;
+// A core overlaps successive tiles or iterations by about this many instructions.
+constexpr double reorder_window = 120;
 
-// What an instruction costs on top if none of its operands has a register.
-constexpr double spill_cycles = 1.2;
+// What an instruction costs on top each time that the live vectors double beyond the registers.
+constexpr double spill_cycles = 0.15;
+// And a vector that goes round a loop through memory.
+constexpr double carried_spill_cycles = 3;
+// Stepping to the next tile, and computing its ids again.
+constexpr double segment_cycles = 4;
+// A cache line that has to come from further out than the first level.
+constexpr double line_cycles = 4;
 
 struct Timing {
     double issue, latency;
@@ -26,7 +33,7 @@ Timing alu_timing(const Instruction &instruction, bool is_vector)
     const Type type = instruction.src.back().type;
     const bool is_wide = bits(type) == 64;
     switch (instruction.op) {
-    case Opcode::Mov: return instruction.is_copy() ? Timing{0, 0} : Timing{is_vector ? 1 : 0.4, 3};
+    case Opcode::Mov: return instruction.is_copy() ? Timing{0, 0} : Timing{is_vector ? 0.6 : 0.4, 3};
     case Opcode::Sel: return {0.5, 2};
     case Opcode::Mul:
     case Opcode::Mulh:
@@ -49,7 +56,7 @@ Timing alu_timing(const Instruction &instruction, bool is_vector)
 class Model {
 public:
     Model(const Program &program, const Structure &structure, const Layout &layout, const Machine &machine)
-        : code_(program.code), structure_(structure), layout_(layout), machine_(machine),
+        : program_(program), code_(program.code), structure_(structure), layout_(layout), machine_(machine),
           shapes_(program, structure, layout), footprint_(program, structure, shapes_, layout, machine),
           paths_(program.register_count), live_vectors_(program.code.size())
     {
@@ -63,12 +70,12 @@ public:
 
 private:
     struct Totals {
-        double cycles = 0, inner_loops = 0, instructions = 0, longest_path = 0, carried_path = 0;
+        double cycles = 0, inner_loops = 0, instructions = 0, longest_path = 0, carried_path = 0,
+               carried_vectors = 0;
     };
     // When a register is ready within an iteration, and how much of that follows from the iteration before.
     struct Path {
         double any = 0, carried = -1;
-        bool is_loaded = false; // follows from memory that differs by lane
     };
 
     double rows(const Shape &shape) const { return footprint_.rows(shape); }
@@ -80,33 +87,24 @@ private:
         Totals totals{.cycles = 1};
         count_live_vectors(loop);
         add_block(loop, 1, totals);
-        const double chain = totals.longest_path * std::min(1.0, totals.instructions / reorder_window);
+        totals.cycles +=
+            carried_spill_cycles * std::max(0.0, totals.carried_vectors + 3 - machine_.vector_registers);
+        const double chain =
+            totals.longest_path * totals.instructions / (totals.instructions + reorder_window);
         // Bounds that are close do not overlap perfectly.
         const double latency = std::max(totals.carried_path, chain);
         return totals.inner_loops + std::max(totals.cycles, latency) +
                0.25 * std::min(totals.cycles, latency);
     }
 
-    // The more lanes, the longer the slowest keeps the others waiting. Ids end a loop at much the same time,
-    // computed values less so, and lengths from memory may be anything.
+    // The more lanes, the longer the slowest keeps the others waiting.
     double waiting(Position loop)
     {
-        double exponent = 0;
-        const Range body = structure_.body(loop);
-        for (Position at = body.begin; at < body.end; at++) {
-            if (!structure_.holds_jump(at) || structure_.loop(at) != loop || !shapes_.diverges(at))
-                continue;
-            const Instruction *test = structure_.definition(code_[at].src[0]);
-            const auto is_linear = [&](const Operand &x) { return shapes_.of(x).lanes.is_linear(); };
-            const auto is_length = [&](const Operand &x) {
-                return x.is_register() && is_integer(x.type) && paths_[x.reg()].is_loaded &&
-                       structure_.writes(x.reg()).end <= loop;
-            };
-            if (test && !std::ranges::all_of(test->src, is_linear))
-                exponent = std::max(exponent, std::ranges::any_of(test->src, is_length) ? 0.45 : 0.15);
-        }
-        cost_.has_ragged_loops |= exponent > 0;
-        return std::pow(layout_.lanes(), exponent);
+        const Trips trips = classify_trips(program_, structure_, shapes_, loop);
+        cost_.has_ragged_loops |= trips != Trips::ByIds;
+        return std::pow(layout_.lanes(), trips == Trips::ByLength    ? 0.5
+                                         : trips == Trips::ByResults ? 0.15
+                                                                     : 0);
     }
 
     void add_block(Position block, double weight, Totals &totals)
@@ -119,10 +117,12 @@ private:
             } else if (code_[at].op == Opcode::If) {
                 totals.cycles += weight * (shapes_.diverges(at) ? 0.5 + 0.6 * mask_vectors() : 0.5);
                 const Position second = structure_.else_block(at);
-                const double share = shapes_.diverges(at) || second == top_level ? weight : weight / 2;
+                const double share = shapes_.diverges(at) ? 0.8 * weight : weight / 2;
                 add_block(at, share, totals);
                 if (second != top_level)
                     add_block(second, share, totals);
+            } else if (code_[at].is_send(Function::Barrier)) {
+                totals.cycles += weight * segment_cycles;
             } else if (!is_jump(code_[at].op)) {
                 add_instruction(at, weight, totals);
             }
@@ -141,6 +141,7 @@ private:
                                                                         : access_cycles(instruction),
                       8};
             count = 2 * timing.issue;
+            timing.issue += leaps(program_, structure_, at) ? line_cycles * lines_read(instruction) : 0;
         } else {
             const Operand &result = instruction.dst[0];
             timing = shapes_.is_masked_write(at)
@@ -150,9 +151,12 @@ private:
                                     ? result.type
                                     : instruction.src.back().type;
             count = timing.issue > 0 ? footprint_.of(result, widest) : 0;
+            if (structure_.reads(result.reg()).begin < at &&
+                (layout_.packs || !shapes_.of(result).lanes.is_linear()))
+                totals.carried_vectors += footprint_.of(result, result.type);
             const double spare = machine_.vector_registers - 1.0;
             timing.issue =
-                count * (timing.issue + spill_cycles * std::max(0.0, 1 - spare / live_vectors_[at]));
+                count * (timing.issue + spill_cycles * std::max(0.0, std::log2(live_vectors_[at] / spare)));
         }
         for (const Operand &result : instruction.dst)
             timing.issue += 0.6 * footprint_.shuffles(result.reg());
@@ -165,14 +169,13 @@ private:
     void extend_paths(Position at, double latency, Totals &totals)
     {
         const Position loop = structure_.loop(at);
-        Path path{.is_loaded = code_[at].op == Opcode::Send &&
-                               !shapes_.of(code_[at].src[eu::offset_source]).is_uniform()};
+        Path path;
         for (const Operand &source : code_[at].src) {
             if (!source.is_register())
                 continue;
             const Range writes = structure_.writes(source.reg());
             const Path &before = paths_[source.reg()];
-            path.is_loaded |= before.is_loaded;
+
             if (writes.end > at) {
                 path.carried = std::max(path.carried, 0.0);
             } else if (structure_.loop(writes.end - 1) == loop) {
@@ -224,8 +227,15 @@ private:
             width >= block && count == 1)
             return repeats * (0.8 * width / block + vectors(type));
         // Far-apart lanes each need a cache line, and many of them compete for one set.
-        const double conflicts = offset.lanes.is_linear() && step >= 64 ? 0.5 + 0.03 * layout_.lanes() : 0;
+        const double conflicts = offset.lanes.is_linear() && step >= 64 ? 0.01 * layout_.lanes() : 0;
         return repeats * width * (count * (is_read ? 1.1 : 1.6) + conflicts);
+    }
+
+    double lines_read(const Instruction &read) const
+    {
+        const Shape offset = shapes_.of(read.src[eu::offset_source]);
+        const double step = std::min(64.0, std::abs(double(offset.lanes.step.value_or(64))));
+        return rows(offset) * std::max(1.0, layout_.width * step / 64);
     }
 
     double packed_access_cycles(const Instruction &send) const
@@ -260,6 +270,7 @@ private:
             live_vectors_[at] = std::max(1.0, live += changes[at - body.begin]);
     }
 
+    const Program &program_;
     const std::vector<Instruction> &code_;
     const Structure &structure_;
     const Layout &layout_;

@@ -71,7 +71,8 @@ void Footprint::count_packs(const Program &program, const Structure &structure)
                          ? &member
                          : latest;
         }
-        if (latest && (sources.size() > 1 || !homes[latest->reg()]))
+        const bool is_broadcast = sources.size() == 1 && shapes_.of(*latest).is_uniform();
+        if (latest && !is_broadcast && (sources.size() > 1 || !homes[latest->reg()]))
             uses_[latest->reg()].shuffles +=
                 float(double(sources.size()) * vectors(latest->type, leaf.size()));
     }

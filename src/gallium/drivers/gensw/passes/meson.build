@@ -18,6 +18,7 @@ dep_passes = declare_dependency(
       'known_bits.cpp',
       'launch_facts.cpp',
       'lower_images.cpp',
+      'loops.cpp',
       'merge_sends.cpp',
       'narrow.cpp',
       'narrow_by_range.cpp',

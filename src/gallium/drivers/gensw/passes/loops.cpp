@@ -1,0 +1,91 @@
+#include "passes/loops.hpp"
+
+#include <algorithm>
+
+namespace gensw::passes {
+namespace {
+
+constexpr unsigned deepest_search = 6;
+constexpr int64_t longest_prefetched_step = 256;
+
+bool precedes(const Structure &structure, const Operand &x, Position loop)
+{
+    return !x.is_register() || structure.writes(x.reg()).end <= loop;
+}
+
+// The constant by which a value grows in each iteration, if there is one.
+std::optional<int64_t> step_of(const Program &program, const Structure &structure, const Operand &x,
+                               Position loop, unsigned depth = 0)
+{
+    if (precedes(structure, x, loop))
+        return 0;
+    const Instruction *made = structure.definition(x);
+    if (!made) {
+        const Instruction *update =
+            structure.definition(program.code[structure.writes(x.reg()).end - 1].src[0]);
+        return update && update->op == Opcode::Add && update->src[1].is_immediate()
+                   ? std::optional(update->src[1].signed_value())
+                   : std::nullopt;
+    }
+    if (made->src.empty() || depth == deepest_search)
+        return made->src.empty() ? std::optional(0) : std::nullopt;
+    const Operand &last = made->src.back();
+    const auto a = step_of(program, structure, made->src[0], loop, depth + 1);
+    const auto b = made->src.size() == 1 ? 0 : step_of(program, structure, last, loop, depth + 1);
+    if (!a || !b)
+        return {};
+    switch (made->op) {
+    case Opcode::Shl:
+        return last.is_immediate() ? std::optional(int32_t(uint32_t(*a) << (last.value & 31))) : std::nullopt;
+    case Opcode::Mul:
+        return last.is_immediate() || (*a == 0 && *b == 0)
+                   ? std::optional(int32_t(uint32_t(*a) * uint32_t(last.value)))
+                   : std::nullopt;
+    default: return std::abs(*a) + std::abs(*b);
+    }
+}
+
+// Whether a value is known from counters and from what the lanes had when they entered the loop.
+bool is_counted(const Structure &structure, const Shapes &shapes, const Operand &x, Position loop,
+                unsigned depth = 0)
+{
+    if (precedes(structure, x, loop) || shapes.of(x).lanes.is_linear())
+        return true;
+    const Instruction *made = structure.definition(x);
+    return made && depth < deepest_search && std::ranges::all_of(made->src, [&](const Operand &source) {
+               return is_alu(made->op) ? is_counted(structure, shapes, source, loop, depth + 1)
+                                       : precedes(structure, source, loop);
+           });
+}
+
+} // namespace
+
+bool leaps(const Program &program, const Structure &structure, Position read)
+{
+    const Instruction &send = program.code[read];
+    if (!send.is_send(Function::Read) || send.message.space != Space::Global ||
+        structure.loop(read) == top_level)
+        return false;
+    const std::optional<int64_t> step =
+        step_of(program, structure, send.src[eu::offset_source], structure.loop(read));
+    return !step || std::abs(*step) > longest_prefetched_step;
+}
+
+Trips classify_trips(const Program &program, const Structure &structure, const Shapes &shapes, Position loop)
+{
+    bool by_length = false, by_results = false;
+    const Range body = structure.body(loop);
+    for (Position at = body.begin; at < body.end; at++) {
+        if (!structure.holds_jump(at) || structure.loop(at) != loop || !shapes.diverges(at))
+            continue;
+        const Operand &flag = program.code[at].src[0];
+        const Instruction *test = structure.definition(flag);
+        if (test &&
+            std::ranges::all_of(test->src, [&](const Operand &x) { return shapes.of(x).lanes.is_linear(); }))
+            continue;
+        (is_counted(structure, shapes, flag, loop) ? by_length : by_results) = true;
+    }
+    return by_length ? Trips::ByLength : by_results ? Trips::ByResults : Trips::ByIds;
+}
+
+} // namespace gensw::passes

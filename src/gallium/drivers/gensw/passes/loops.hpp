@@ -1,0 +1,21 @@
+// What changes from one iteration of a loop to the next.
+#pragma once
+
+#include "passes/shapes.hpp"
+
+namespace gensw::passes {
+
+// Whether a read of global memory lands, in each iteration of its loop, where no hardware prefetcher expects
+// it.
+bool leaps(const Program &program, const Structure &structure, Position read);
+
+// What decides how far apart the lanes of a divergent loop finish.
+enum class Trips {
+    ByIds,     // ids and uniform values: all finish at much the same time
+    ByLength,  // a length that each lane brings along, which may be anything
+    ByResults, // what the loop itself computes
+};
+
+Trips classify_trips(const Program &program, const Structure &structure, const Shapes &shapes, Position loop);
+
+} // namespace gensw::passes
