@@ -29,6 +29,8 @@ class Statements:
         return f"{prefix}{self.names}"
 
     def values(self, scope: Scope, uniform: bool = False) -> Expressions:
+        # Every stage folds constants, each with arithmetic of its own.
+        scope = Scope(scope.types, ()) if self.dice.chance(0.08) else scope
         return Expressions(self.dice, scope, uniform, self.dice.choice([0, 1, 1, 2, 2]))
 
     def block(self, scope: Scope, budget: int) -> list[Node]:

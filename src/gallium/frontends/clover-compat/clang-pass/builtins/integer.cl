@@ -1,4 +1,4 @@
-// The integer functions that Mesa takes from libclc.
+// The integer functions that Mesa takes from libclc, or gets wrong.
 #include "builtin.h"
 
 #define ROTATE(type, unsigned_type)                                                                          \
@@ -15,6 +15,22 @@
         return convert_##type##_sat((wide_type)a * b + c);                                                   \
     }
 
+// Mesa folds these to the wrapped result when both operands are constant. Here the second operand is clamped
+// to what the first leaves room for.
+#define SATURATING(type, lowest, highest)                                                                    \
+    BUILTIN u##type add_sat(u##type a, u##type b)                                                            \
+    {                                                                                                        \
+        return min(a, (u##type)~b) + b;                                                                      \
+    }                                                                                                        \
+    BUILTIN type add_sat(type a, type b)                                                                     \
+    {                                                                                                        \
+        return a + min(max(b, (type)(lowest - min(a, (type)0))), (type)(highest - max(a, (type)0)));         \
+    }                                                                                                        \
+    BUILTIN type sub_sat(type a, type b)                                                                     \
+    {                                                                                                        \
+        return a - min(max(b, (type)(max(a, (type)-1) - highest)), (type)(min(a, (type)-1) - lowest));       \
+    }
+
 #define BOTH_SIGNS(type)                                                                                     \
     ROTATE(type, u##type)                                                                                    \
     ROTATE(u##type, u##type)
@@ -28,6 +44,11 @@ NARROW(char, int)
 NARROW(short, int)
 NARROW(int, long)
 BOTH_SIGNS(long)
+
+SATURATING(char, CHAR_MIN, CHAR_MAX)
+SATURATING(short, SHRT_MIN, SHRT_MAX)
+SATURATING(int, INT_MIN, INT_MAX)
+SATURATING(long, LONG_MIN, LONG_MAX)
 
 BUILTIN ulong mad_sat(ulong a, ulong b, ulong c)
 {
