@@ -18,12 +18,19 @@ std::string checksum(std::string_view content)
     return {sum.begin(), sum.end()};
 }
 
-// With -cl-kernel-arg-info, our Clang pass appends the type to the name.
-void separate_type_name(ArgumentInfo &info)
+// With -cl-kernel-arg-info, our Clang pass turns a name into "name:type:qualifiers".
+void separate_type(ArgumentInfo &info)
 {
-    if (const size_t colon = info.name.find(':'); colon != std::string::npos) {
-        info.type_name = info.name.substr(colon + 1);
-        info.name.resize(colon);
+    const size_t first = info.name.find(':'), last = info.name.rfind(':');
+    if (first != last) {
+        const auto bit_if = [&](const char *word, cl_bitfield bit) {
+            return info.name.find(word, last) != std::string::npos ? bit : 0;
+        };
+        info.qualifiers = bit_if("const", CL_KERNEL_ARG_TYPE_CONST) |
+                          bit_if("restrict", CL_KERNEL_ARG_TYPE_RESTRICT) |
+                          bit_if("volatile", CL_KERNEL_ARG_TYPE_VOLATILE);
+        info.type_name = info.name.substr(first + 1, last - first - 1);
+        info.name.resize(first);
     }
     require(!info.type_name.empty(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
@@ -39,9 +46,9 @@ std::vector<ArgumentInfo> fetch_argument_info(cl_program program, const std::str
             };
             fetch(all[index].name, CL_KERNEL_ARG_NAME);
             fetch(all[index].type_name, CL_KERNEL_ARG_TYPE_NAME);
-            separate_type_name(all[index]);
             fetch(all[index].address_space, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
             fetch(all[index].qualifiers, CL_KERNEL_ARG_TYPE_QUALIFIER);
+            separate_type(all[index]);
         }
     });
     if (status != CL_SUCCESS)
