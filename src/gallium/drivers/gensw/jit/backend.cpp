@@ -34,13 +34,20 @@ std::unique_ptr<llvm::TargetMachine> create_machine(const Target &target)
                                  llvm::CodeModel::Small, llvm::CodeGenOpt::Default));
 }
 
+void promote_variables(llvm::Module &module)
+{
+    llvm::legacy::PassManager passes;
+    passes.add(llvm::createPromoteMemoryToRegisterPass());
+    passes.add(llvm::createDeadCodeEliminationPass());
+    passes.run(module);
+}
+
 void optimise(llvm::Module &module, const llvm::TargetMachine &machine)
 {
     llvm::legacy::PassManager passes;
     passes.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
     passes.add(llvm::createTypeBasedAAWrapperPass());
-    passes.add(llvm::createPromoteMemoryToRegisterPass());
-    passes.add(llvm::createDeadCodeEliminationPass());
+
     passes.add(llvm::createCFGSimplificationPass());
     passes.add(llvm::createEarlyCSEPass(true));
     passes.add(llvm::createLoopRotatePass());
@@ -73,12 +80,14 @@ std::vector<std::byte> compile(const Source &source, const Listings &listings)
     llvm::Module module(source.program.name, context);
     module.setTargetTriple(triple);
     module.setDataLayout(machine->createDataLayout());
-    emit_kernel(module, source);
+    const std::vector<Region> regions = emit_kernel(module, source);
 
     // LLVM ends the process on IR that it does not expect.
     std::string problem;
     if (llvm::raw_string_ostream stream(problem); llvm::verifyModule(module, &stream))
         throw Error("the JIT made invalid LLVM IR: {}", problem);
+    promote_variables(module);
+    outline(regions);
     optimise(module, *machine);
 
     if (listings.llvm)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/jit.hpp"
+#include "jit/outline.hpp"
 #include "passes/shapes.hpp"
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
@@ -29,6 +30,7 @@ public:
     const eu::Program &program;
     const passes::Machine &machine;
     const passes::Structure structure;
+    std::vector<Region> regions; // to be outlined
 
     // A vector of `width` lanes; one lane is a scalar. A flag is as wide as the host likes its masks.
     llvm::Type *type_of(Type type, unsigned width = 1);

@@ -9,6 +9,8 @@ namespace {
 
 // Up to here, running a branch for no lane costs less than mispredicting the jump over it.
 constexpr size_t longest_unskipped_branch = 10;
+// In instructions. A region pays for its call with a store and a load of each live value.
+constexpr size_t largest_whole_kernel = 4000, shortest_region = 200, longest_region = 1000;
 
 class Flow {
 public:
@@ -27,22 +29,21 @@ public:
     void emit(Range range, BasicBlock *end)
     {
         tile_.packed.leave_block();
-        for (Position at = range.begin; at < range.end; at = structure_.next(at)) {
-            for (auto [birth, last] = births_.equal_range(at); birth != last; ++birth)
-                tile_.registers.forget(birth->second);
-            const Instruction &instruction = code_[at];
-            if (passes::is_jump(instruction.op))
-                return emit_jump(at, end);
-            if (instruction.op == Opcode::If)
-                emit_if(at, end);
-            else if (instruction.op == Opcode::Do)
-                emit_loop(at);
-            else if (instruction.op == Opcode::Send)
-                emit_send(tile_, at);
-            else
-                emit_operation(tile_, at);
-            if (passes::opens_block(instruction.op))
-                tile_.packed.leave_block();
+        for (Position at = range.begin; at < range.end && is_open();) {
+            const Position stop = region_end(at, range.end);
+            if (stop == at) {
+                emit_node(at, end);
+                at = structure_.next(at);
+                continue;
+            }
+            BasicBlock *first = ir_.new_block("region"), *after = ir_.new_block("rest");
+            ir_.continue_in(first);
+            in_region_ = true;
+            for (; at < stop; at = structure_.next(at))
+                emit_node(at, end);
+            in_region_ = false;
+            ir_.continue_in(after);
+            ir_.regions.push_back({first, after});
         }
     }
 
@@ -51,6 +52,38 @@ private:
         BasicBlock *head = nullptr, *exit = nullptr;
         Values continued;
     };
+
+    // How far a region that starts here reaches. It takes whole constructs, and is empty if it would be
+    // short.
+    Position region_end(Position begin, Position limit) const
+    {
+        if (in_region_ || code_.size() <= largest_whole_kernel || tile_.layout.packs)
+            return begin;
+        Position end = begin;
+        while (end < limit && !passes::is_jump(code_[end].op) &&
+               structure_.next(end) - begin <= longest_region)
+            end = structure_.next(end);
+        return end - begin >= shortest_region ? end : begin;
+    }
+
+    void emit_node(Position at, BasicBlock *end)
+    {
+        for (auto [birth, last] = births_.equal_range(at); birth != last; ++birth)
+            tile_.registers.forget(birth->second);
+        const Opcode op = code_[at].op;
+        if (passes::is_jump(op))
+            emit_jump(at, end);
+        else if (op == Opcode::If)
+            emit_if(at, end);
+        else if (op == Opcode::Do)
+            emit_loop(at);
+        else if (op == Opcode::Send)
+            emit_send(tile_, at);
+        else
+            emit_operation(tile_, at);
+        if (passes::opens_block(op))
+            tile_.packed.leave_block();
+    }
 
     // The construct before which a variable holds nothing.
     Position birthplace(eu::Register variable, Range segment) const
@@ -210,6 +243,7 @@ private:
     const std::vector<Instruction> &code_;
     std::multimap<Position, Operand> births_;
     Loop loop_;
+    bool in_region_ = false;
 };
 
 } // namespace

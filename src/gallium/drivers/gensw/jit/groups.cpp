@@ -34,7 +34,7 @@ public:
         }
     }
 
-    void emit()
+    std::vector<Region> emit()
     {
         llvm::AllocaInst *staging = ir_.new_variable(
             llvm::ArrayType::get(ir_.getInt8Ty(), (eu::max_components + 1) * staging_row_bytes));
@@ -45,6 +45,7 @@ public:
         ir_.set(restarts_, ir_.getInt64(0));
         emit_blocks();
         ir_.CreateRet(ir_.get(restarts_));
+        return std::move(ir_.regions);
     }
 
 private:
@@ -295,7 +296,7 @@ Scratch Source::scratch() const
     return scratch;
 }
 
-void emit_kernel(llvm::Module &module, const Source &source)
+std::vector<Region> emit_kernel(llvm::Module &module, const Source &source)
 {
     llvm::Type *pointer = llvm::PointerType::get(module.getContext(), 0),
                *count = llvm::Type::getInt64Ty(module.getContext());
@@ -309,7 +310,7 @@ void emit_kernel(llvm::Module &module, const Source &source)
     function->addParamAttr(1, llvm::Attribute::NoAlias);
     function->addParamAttr(
         1, llvm::Attribute::getWithAlignment(module.getContext(), llvm::Align(Scratch::alignment)));
-    Kernel(*function, source).emit();
+    return Kernel(*function, source).emit();
 }
 
 } // namespace gensw::jit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jit/jit.hpp"
+#include "jit/outline.hpp"
 
 namespace llvm {
 class Module;
@@ -8,7 +9,7 @@ class Module;
 
 namespace gensw::jit {
 
-// Adds the kernel's one function, whose signature is that of Code::run.
-void emit_kernel(llvm::Module &module, const Source &source);
+// Adds the kernel's one function, whose signature is that of Code::run. Gives the regions to outline.
+std::vector<Region> emit_kernel(llvm::Module &module, const Source &source);
 
 } // namespace gensw::jit

@@ -12,6 +12,7 @@ dep_jit = declare_dependency(
       'groups.cpp',
       'loader.cpp',
       'operations.cpp',
+      'outline.cpp',
       'packed.cpp',
       'reads.cpp',
       'registers.cpp',

@@ -83,8 +83,8 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
         if (vectors > 1 && cost.code_size > largest_code_size)
             continue;
         // Where the model sees little difference, less code, one row and the x axis are the safer choices.
-        const double caution = 1 + 0.02 * std::log2(vectors) + 0.08 * (layout.rows > 1) +
-                               0.1 * layout.lane_axis + 0.03 * layout.packs;
+        const double caution =
+            1 + 0.02 * std::log2(vectors) + 0.08 * (layout.rows > 1) + 0.1 * layout.lane_axis;
         const double items = layout.lanes() * occupancy(extent[layout.lane_axis], layout.width) *
                              occupancy(extent[layout.row_axis], layout.rows);
         ranking.push_back({layout, cost.cycles * caution / items, cost.has_ragged_loops});

@@ -218,9 +218,11 @@ private:
         const double testing = is_exact ? 0 : repeats * (2 + vectors(Type::D));
         if (step <= bytes(type) && !is_private)
             return contiguous + testing;
+        if (count * bytes(type) <= 4 && step == count * bytes(type))
+            return repeats * vectors(Type::D) * (1 + 0.5 * count) + testing;
         const double block = 16.0 / bytes(type);
         if (count >= block && width >= block)
-            return repeats * count * (0.4 * width / block + 0.4 * std::log2(block) * vectors(type));
+            return repeats * count * (0.4 * width / block + 0.7 * std::log2(block) * vectors(type));
         if (step <= 4 * bytes(type) && (is_read || step == count * bytes(type)) && !is_private)
             return 3 * contiguous + testing;
         if (offset.rows == Stride::constant(int32_t(bytes(type))) && layout_.rows >= block &&

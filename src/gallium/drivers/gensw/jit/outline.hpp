@@ -1,0 +1,21 @@
+// Many of LLVM's passes take quadratic time in the size of a function, so a huge kernel becomes many
+// functions.
+#pragma once
+
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+}
+
+namespace gensw::jit {
+
+// The blocks from `first` up to `end`, in the function's order. Only `first` is entered from outside.
+struct Region {
+    llvm::BasicBlock *first, *end;
+};
+
+// Moves each region into a function of its own. Variables must have become SSA values first.
+void outline(const std::vector<Region> &regions);
+
+} // namespace gensw::jit
