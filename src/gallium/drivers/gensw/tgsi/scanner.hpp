@@ -63,7 +63,7 @@ public:
     std::optional<Enum> accept_name(const auto &names)
     {
         for (size_t i = 0; i < std::size(names); i++)
-            if (accept_word(names[i]))
+            if (is_named(names[i]) && accept_word(names[i]))
                 return Enum(i);
         return std::nullopt;
     }
@@ -96,6 +96,10 @@ public:
     }
 
 private:
+    // Mesa's tables have gaps.
+    static bool is_named(const char *name) { return name; }
+    static bool is_named(std::string_view) { return true; }
+
     static bool is_digit(char c) { return c >= '0' && c <= '9'; }
     static char upper(char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; }
 
