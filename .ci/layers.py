@@ -16,7 +16,7 @@ USES: dict[str, list[str]] = {
     "tgsi": ["eu"],
     "nir": ["tgsi"],
     "jit": ["passes"],
-    "sim": ["passes"],
+    "sim": ["passes", "trace"],
     "trace": ["util"],
     "runtime": ["tgsi", "jit", "sim", "trace"],
     "pipe": ["runtime", "nir"],

@@ -1,0 +1,121 @@
+// What the driver reports to the `gensw` command. Each record is one line of JSON, appended to a file as soon
+// as it is known, so that any number of processes can share the file and a crash loses nothing.
+#pragma once
+
+#include "sim/report/counters.hpp"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace gensw::sim {
+
+using Size3 = std::array<uint32_t, 3>;
+
+struct SourceFile {
+    std::string name; // empty for the program's own text
+    std::string text;
+};
+
+struct SiteTag {
+    uint32_t tag = 0;
+    std::string file;
+    std::string variable;
+};
+
+// From the Clang pass, for each program that it compiles.
+struct Source {
+    std::vector<std::string> kernels;
+    std::vector<SourceFile> files;
+    std::vector<SiteTag> tags;
+};
+
+struct LaunchBegun {
+    std::string kernel;
+};
+
+struct InstructionProfile {
+    std::string text;
+    uint32_t site = 0;
+    double executions = 0;
+    double active_lanes = 0; // summed over the executions
+    double busy_cycles = 0;
+    double wait_cycles = 0; // of threads that had this instruction next
+};
+
+// Shares of equal spans of time, for one EU.
+struct EuTimeline {
+    std::vector<float> active, loaded;
+};
+
+struct LaunchProfile {
+    std::string kernel;
+    Size3 global_size{}, local_size{};
+    uint32_t simd_width = 0;
+    std::string width_reason;
+    uint32_t registers = 0, spills = 0, slm_bytes = 0;
+    uint32_t resident_threads = 0; // that barriers and SLM let the machine hold at once
+    uint64_t groups = 0, timed_groups = 0;
+    Counters counters;
+
+    // Only a kernel's first launch has these, and later ones that take much longer.
+    std::vector<InstructionProfile> instructions;
+    std::vector<EuTimeline> timeline;
+    double timeline_step_cycles = 0;
+};
+
+struct Transfer {
+    std::string operation;
+    uint64_t bytes = 0;
+    uint32_t passes = 1; // over those bytes: a copy reads and writes
+};
+
+// A work-item's part in a fault.
+struct Party {
+    std::string action;
+    uint32_t site = 0;
+    Size3 global_id{}, local_id{}, group_id{};
+};
+
+struct Finding {
+    std::string kind;
+    std::string kernel;
+    std::string memory; // which buffer or address space, if any
+    std::string detail;
+    std::vector<Party> parties;
+    uint64_t count = 1;
+};
+
+struct Configuration {
+    Size3 local_size{};
+    uint32_t simd_width = 0;
+    double time_ms = 0;
+    double occupancy = 0;
+    bool is_original = false;
+    std::string dropped_because;
+};
+
+struct Tuning {
+    std::string kernel;
+    Size3 global_size{};
+    std::vector<Configuration> configurations; // the best first, the dropped ones last
+};
+
+using Record = std::variant<Source, LaunchBegun, LaunchProfile, Transfer, Finding, Tuning>;
+
+// The variables through which the command sets up the driver.
+inline constexpr char tool_variable[] = "GENSW_SIM", records_variable[] = "GENSW_RECORDS",
+                      model_variable[] = "GENSW_MODEL", width_variable[] = "GENSW_SIMD",
+                      budget_variable[] = "GENSW_SAMPLE_BUDGET", kernel_variable[] = "GENSW_KERNEL";
+
+std::string encode(const Record &record);
+// Throws an Error unless the line is a record of this version.
+Record decode(std::string_view line);
+
+// Appends to the file that GENSW_RECORDS names, if any. A failure is reported once and stops nothing.
+void report(const Record &record);
+
+} // namespace gensw::sim

@@ -1,0 +1,99 @@
+#include "sim/timing/costs.hpp"
+
+#include <algorithm>
+
+namespace gensw::sim {
+namespace {
+
+// No instruction is cheaper than one of this many lanes.
+constexpr unsigned least_lanes = 8;
+
+bool has_operand(const Instruction &instruction, auto has_type)
+{
+    return std::ranges::any_of(instruction.operands(), [&](const Region *region) {
+        return region->file != Region::File::Null && has_type(region->type);
+    });
+}
+
+// The multiplier takes 32 bits of one source and 16 of the other.
+bool is_short_factor(const Region &factor)
+{
+    return eu::bits(factor.type) <= 16 ||
+           (factor.is_immediate() && eu::sign_extend(factor.value, factor.type) >= INT16_MIN &&
+            eu::sign_extend(factor.value, factor.type) <= UINT16_MAX);
+}
+
+double integer_passes(const Instruction &instruction, const Model &model)
+{
+    switch (instruction.op) {
+    case Opcode::Mul:
+        return is_short_factor(instruction.src[0]) || is_short_factor(instruction.src[1])
+                   ? 1
+                   : model.multiply_passes;
+    case Opcode::Mulh: return model.multiply_passes;
+    case Opcode::IntDiv:
+    case Opcode::IntMod: return model.integer_divide_passes;
+    default: return 1;
+    }
+}
+
+double passes(const Instruction &instruction, const Model &model)
+{
+    const bool is_math = eu::info(instruction.op).unit == eu::Unit::Math;
+    const bool is_wide = has_operand(instruction, [](Type type) { return eu::bits(type) == 64; });
+    if (!has_operand(instruction, eu::is_float)) {
+        const bool is_halves = instruction.op == Opcode::Mov || instruction.op == Opcode::Sel ||
+                               eu::info(instruction.op).form == eu::Form::Logic;
+        return integer_passes(instruction, model) * (!is_wide ? 1 : is_halves ? 2 : model.long_passes);
+    }
+    if (is_wide)
+        return is_math ? model.double_math_passes : model.double_passes;
+    return instruction.op == Opcode::Fdiv ? model.divide_passes : 1;
+}
+
+unsigned flops(const Instruction &instruction)
+{
+    if (!eu::is_float(instruction.dst.type))
+        return 0;
+    switch (instruction.op) {
+    case Opcode::Mad:
+    case Opcode::Fma: return 2;
+    case Opcode::Add:
+    case Opcode::Sub:
+    case Opcode::Mul: return 1;
+    default: return eu::info(instruction.op).unit == eu::Unit::Math;
+    }
+}
+
+// A message leaves the EU at one register a cycle.
+Cycles message_cycles(const Instruction &send)
+{
+    unsigned bytes = 0;
+    for (const Region &source : send.src)
+        bytes += source.bytes;
+    return std::max((bytes + register_bytes - 1) / register_bytes, 1u);
+}
+
+} // namespace
+
+Cost cost_of(const Instruction &instruction, const Model &model)
+{
+    const eu::Unit unit = eu::info(instruction.op).unit;
+    if (instruction.op == Opcode::Payload)
+        return {};
+    if (unit == eu::Unit::Branch)
+        return {Pipe::Branch, model.branch_cycles};
+    if (unit == eu::Unit::Send)
+        return {Pipe::Send, message_cycles(instruction)};
+
+    const double lanes = std::max<unsigned>(instruction.lanes, least_lanes);
+    const Cycles one_pass = std::max(lanes / model.fpu_lanes, 1.0),
+                 busy = one_pass * passes(instruction, model);
+    const bool is_float = instruction.is_copy() || has_operand(instruction, eu::is_float);
+    return {unit == eu::Unit::Math ? Pipe::Math
+            : is_float             ? Pipe::Float
+                                   : Pipe::Integer,
+            busy, model.alu_latency * lanes / least_lanes + busy - one_pass, flops(instruction)};
+}
+
+} // namespace gensw::sim

@@ -1,0 +1,59 @@
+#include "sim/variants.hpp"
+
+#include "sim/marks.hpp"
+#include "sim/timing/dispatcher.hpp"
+
+#include "passes/passes.hpp"
+#include "passes/pipeline.hpp"
+#include "passes/segments.hpp"
+#include "util/debug.hpp"
+
+namespace gensw::sim {
+namespace {
+
+// Notes which buffer each pointer comes from, but keeps its 64 bits: cut to 32, a wild one may look right.
+void name_buffers(eu::Program &program, const passes::Specialisation &facts)
+{
+    eu::Program bound = program;
+    passes::bind_buffers(bound, facts);
+    std::erase_if(bound.code,
+                  [](const eu::Instruction &send) { return send.message.space != eu::Space::Global; });
+    auto twin = bound.code.begin();
+    for (eu::Instruction &send : program.code)
+        if (send.message.space == eu::Space::Global)
+            send.message.binding = twin++->message.binding;
+}
+
+} // namespace
+
+Variants::Variants(const eu::Program &imported, bool keeps_faults)
+    : source_(resolve_marks(imported, keeps_faults)), keeps_faults_(keeps_faults)
+{
+    passes::prepare(source_);
+}
+
+const Program &Variants::program_for(const eu::Launch &launch, unsigned forced_width, const Model *model)
+{
+    WidthRequest request{forced_width};
+    if (model && passes::cooperates(source_))
+        request.narrowest = narrowest_width(*model, group_items(launch));
+    passes::Specialisation facts;
+    std::vector<uint32_t> pointer_offsets;
+    for (const eu::PointerArgument &pointer : launch.pointers) {
+        facts.pointers.push_back({pointer.input_offset});
+        pointer_offsets.push_back(pointer.input_offset);
+    }
+
+    const std::lock_guard lock(mutex_);
+    if (const auto known = programs_.find({request, pointer_offsets}); known != programs_.end())
+        return known->second;
+    eu::Program program = source_;
+    keeps_faults_ ? name_buffers(program, facts) : passes::optimise(program, facts);
+    const Program &compiled =
+        programs_.try_emplace({request, pointer_offsets}, compile(program, request)).first->second;
+    if (debugging(Debug::Gen))
+        dump_stage("Gen assembly", compiled.name, print(compiled));
+    return compiled;
+}
+
+} // namespace gensw::sim
