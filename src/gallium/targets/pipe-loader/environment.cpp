@@ -3,6 +3,7 @@
 #include "nir/translate.hpp"
 #include "setup/clang_options.hpp"
 #include "setup/empty_libclc.hpp"
+#include "sim/settings.hpp"
 
 #include "nir.h"
 #include "util/crc32.h"
@@ -40,6 +41,17 @@ std::string cache_root()
     return get("HOME") + "/.cache";
 }
 
+std::string tool_options()
+{
+    using namespace clover_compat;
+    switch (sim::active_tool()) {
+    case sim::Tool::Profile: return fmt::format("{} {}", source_line_options, profile_option);
+    case sim::Tool::Check:
+        return fmt::format("{} {} {}", source_line_options, check_option, no_optimization_option);
+    default: return "";
+    }
+}
+
 // The first layer of the list is the nearest to the driver.
 void add_layer(const std::string &path)
 {
@@ -52,7 +64,7 @@ void add_layer(const std::string &path)
 
 void enter_environment(const std::string &folder, void *in_clover)
 {
-    clover_compat::set_clang_options();
+    clover_compat::set_clang_options(tool_options());
     add_layer(folder + "/gensw-layer.so");
     setenv("CLOVER_DEVICE_CLC_VERSION_OVERRIDE", "3.0", false);
 

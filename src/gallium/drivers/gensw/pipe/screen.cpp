@@ -2,13 +2,21 @@
 
 #include "nir/translate.hpp"
 #include "pipe/context.hpp"
+#include "sim/settings.hpp"
 
 namespace gensw::pipe {
 namespace {
 
-const char *get_name(pipe_screen *)
+const char *get_vendor(pipe_screen *)
 {
     return "gensw";
+}
+
+// Applications cache binaries by this name, and these two tools compile theirs with marks.
+const char *get_name(pipe_screen *)
+{
+    const sim::Tool tool = sim::active_tool();
+    return tool == sim::Tool::Profile ? "gensw profile" : tool == sim::Tool::Check ? "gensw check" : "gensw";
 }
 
 const void *get_compiler_options(pipe_screen *, pipe_shader_ir, pipe_shader_type)
@@ -27,7 +35,8 @@ pipe_screen *create_screen()
 {
     auto *screen = new Screen{};
     screen->destroy = destroy;
-    screen->get_name = screen->get_vendor = screen->get_device_vendor = get_name;
+    screen->get_name = get_name;
+    screen->get_vendor = screen->get_device_vendor = get_vendor;
     screen->get_compiler_options = get_compiler_options;
     screen->context_create = create_context;
     init_capability_functions(*screen);

@@ -1,5 +1,6 @@
 // Maps, uploads, copies and fills.
 #include "pipe/context.hpp"
+#include "sim/simulator.hpp"
 #include "trace/markers.hpp"
 #include "util/thread_pool.hpp"
 
@@ -31,6 +32,11 @@ Rows<Byte> rows_of(const Resource &resource, size_t x, size_t y, size_t z)
     return {resource.at(x, y, z), resource.pitch[1], resource.pitch[2]};
 }
 
+void profile(const char *operation, const pipe_box &box, size_t element_bytes, uint32_t passes)
+{
+    sim::note_transfer(operation, element_bytes * box.width * box.height * box.depth, passes);
+}
+
 // Calls action(row, offset, bytes) on pieces that cover `box`, from several threads if it is large. A piece
 // is a whole number of units.
 template <class Action>
@@ -51,6 +57,7 @@ void for_each_piece(const char *purpose, const pipe_box &box, size_t row_bytes, 
 
 void copy_box(Rows<std::byte> target, Rows<const std::byte> source, const pipe_box &box, size_t element_bytes)
 {
+    profile("copy or upload", box, element_bytes, 2);
     for_each_piece("copy", box, box.width * element_bytes, 1, [&](size_t row, size_t offset, size_t bytes) {
         std::memcpy(target.at(row, box) + offset, source.at(row, box) + offset, bytes);
     });
@@ -72,6 +79,7 @@ void repeat(std::byte *target, size_t bytes, std::span<const std::byte> pattern)
 void fill_box(const Resource &resource, const pipe_box &box, const void *value, size_t value_bytes)
 {
     const std::span pattern(static_cast<const std::byte *>(value), value_bytes);
+    profile("fill", box, resource.pitch[0], 1);
     const bool is_one_byte = std::equal(pattern.begin() + 1, pattern.end(), pattern.begin());
     const auto target = rows_of(resource, box.x, box.y, box.z);
     const size_t row_bytes = size_t(box.width) * resource.pitch[0];
@@ -93,6 +101,7 @@ void *map(pipe_context *, pipe_resource *pipe, unsigned, unsigned usage, const p
 {
     const trace::Task task("map");
     const Resource &resource = resource_of(pipe);
+    profile("read, write or map", *box, resource.pitch[0], 2);
     *transfer = new pipe_transfer{.usage = pipe_map_flags(usage),
                                   .box = *box,
                                   .stride = resource.pitch[1],

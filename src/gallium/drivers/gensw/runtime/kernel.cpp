@@ -1,6 +1,7 @@
 #include "runtime/kernel.hpp"
 
-#include "runtime/cpu_kernel.hpp"
+#include "runtime/simulated_kernel.hpp"
+#include "sim/marks.hpp"
 #include "tgsi/import.hpp"
 #include "tgsi/text.hpp"
 #include "util/debug.hpp"
@@ -42,12 +43,17 @@ void note_sizes(const trace::Launch &markers, const eu::Launch &launch)
 
 struct Kernel::State {
     explicit State(const tgsi::Shader &shader)
-        : imported(import_shader(shader)), on_cpu(imported, digest("shader", {tgsi::serialize(shader)}))
+        : imported(import_shader(shader)), content(digest("shader", {tgsi::serialize(shader)})),
+          on_cpu(sim::resolve_marks(imported), content)
     {
+        if (sim::active_tool() != sim::Tool::None)
+            simulated = std::make_unique<SimulatedKernel>(imported, content, on_cpu);
     }
 
     const eu::Program imported;
+    const Digest content;
     CpuKernel on_cpu;
+    std::unique_ptr<SimulatedKernel> simulated;
     const trace::Group launches{imported.name};
 };
 
@@ -69,7 +75,10 @@ void Kernel::launch(const eu::Launch &launch)
 {
     const trace::Launch markers(program().name, state_->launches);
     note_sizes(markers, launch);
-    on_behalf_of(program().name, [&] { state_->on_cpu.launch(launch, markers); });
+    on_behalf_of(program().name, [&] {
+        state_->simulated ? state_->simulated->launch(launch, markers)
+                          : state_->on_cpu.launch(launch, markers);
+    });
 }
 
 } // namespace gensw::runtime

@@ -14,6 +14,7 @@ clang_pass_data = [
 
 lib_clang_pass = shared_library(
   'gensw-clang-pass',
+  'access_guards.cpp',
   'address_tables.cpp',
   'argument_info.cpp',
   'atomics.cpp',
@@ -32,6 +33,7 @@ lib_clang_pass = shared_library(
   'pipeline.cpp',
   'plugin.cpp',
   'printf_strings.cpp',
+  'source_marks.cpp',
   'spirv_form.cpp',
   'spirv_programs.cpp',
   'struct_casts.cpp',
@@ -40,7 +42,7 @@ lib_clang_pass = shared_library(
   'untranslatable.cpp',
   'work_items.cpp',
   include_directories : include_directories('..'),
-  dependencies : [dep_llvm, dep_util, dep_dl],
+  dependencies : [dep_llvm, dep_util, dep_dl, dep_sim_report],
   link_depends : clang_pass_data,
   link_args : '-Wl,-z,nodelete',
   install : true,

@@ -1,5 +1,6 @@
 #include "clang-pass/passes.hpp"
 
+#include "clang-pass/source_marks.hpp"
 #include "util/error.hpp"
 
 #include <llvm/IR/DebugInfo.h>
@@ -78,12 +79,13 @@ Sizes count_copies(const std::vector<Function *> &functions)
 
 // Each step feeds the next: inlining makes trip counts constant, unrolling makes indices constant, and then
 // SROA turns the arrays into registers.
-void inline_and_unroll(const std::vector<Function *> &functions, Simplifier &simplify, bool optimize)
+void inline_and_unroll(const std::vector<Function *> &functions, Simplifier &simplify, bool optimize,
+                       bool is_checked)
 {
     const Sizes copies = count_copies(functions);
     Sizes sizes;
     for (Function *function : functions) {
-        if (inline_calls(*function, optimize))
+        if (inline_calls(*function, optimize || is_checked)) // which shows an access its variable
             simplify(*function);
         uint64_t budget = unrolling_budget / copies.lookup(function);
         while (optimize && unroll_loops(*function, sizes, budget))
@@ -93,12 +95,16 @@ void inline_and_unroll(const std::vector<Function *> &functions, Simplifier &sim
     }
 }
 
-void finish(Function &function, Simplifier &simplify, bool optimize)
+void expand_copies(Function &function, Simplifier &simplify, bool optimize)
 {
     if (optimize)
         read_constant_arrays_in_place(function);
     if (expand_memory_intrinsics(function))
         simplify(function);
+}
+
+void finish(Function &function)
+{
     fuse_multiply_adds(function);
     split_printf_by_strings(function);
     widen_odd_integers(function);
@@ -119,7 +125,10 @@ void prepare_for_clover(Module &module)
     if (has_option(module, "gensw-whole-program"))
         keep_only_kernels_visible(module);
     drop_unused_globals(module);
-    StripDebugInfo(module); // Mesa refuses the instruction set that it becomes
+    const bool is_checked = has_option(module, "gensw-check");
+    const bool is_marked = is_checked || has_option(module, "gensw-profile");
+    if (!is_marked)
+        StripDebugInfo(module); // Mesa refuses the instruction set that it becomes
 
     take_addresses_out_of_tables(module);
     link_builtins(module);
@@ -127,6 +136,8 @@ void prepare_for_clover(Module &module)
     Simplifier simplify(module, optimize);
     for (Function *function : callees_first(module)) {
         function->removeFnAttr(Attribute::OptimizeNone);
+        if (is_checked)
+            remember_variable_names(*function);
         drop_local_names(*function);
         lower_builtins(*function);
         simplify(*function);
@@ -135,11 +146,17 @@ void prepare_for_clover(Module &module)
 
     const std::vector<Function *> functions = callees_first(module);
     refuse_huge_kernels(functions);
-    inline_and_unroll(functions, simplify, optimize);
+    inline_and_unroll(functions, simplify, optimize, is_checked);
     drop_unused_globals(module);
 
     for (Function *function : callees_first(module))
-        finish(*function, simplify, optimize);
+        expand_copies(*function, simplify, optimize);
+    if (is_marked) {
+        mark_source(module, is_checked);
+        StripDebugInfo(module);
+    }
+    for (Function *function : callees_first(module))
+        finish(*function);
     rename_internal_functions(module);
     drop_unused_globals(module);
     add_placeholder_if_empty(module);

@@ -32,7 +32,9 @@ CachedBuild::CachedBuild(Program::Origin origin, std::string_view code, std::str
 {
     const std::string_view extra_options = environment("CLOVER_EXTRA_BUILD_OPTIONS");
     const bool is_spirv = origin == Program::Origin::SpirV;
-    if (!environment("CLOVER_DEBUG").empty() || !(is_spirv || is_self_contained(code)) ||
+    // gensw profile and gensw check learn of a program's text from the Clang pass.
+    const bool is_watched = extra_options.find("-gembed-source") != std::string_view::npos;
+    if (is_watched || !environment("CLOVER_DEBUG").empty() || !(is_spirv || is_self_contained(code)) ||
         !are_self_contained_options(options) || !are_self_contained_options(extra_options))
         return;
     const auto version = ask<std::string>(next.clGetDeviceInfo, device, CL_DEVICE_VERSION); // a macro has it

@@ -20,4 +20,10 @@ inline constexpr const char *all_declarations_option = "-D__GENSW_ALL_DECLARATIO
 // With this among Clang's options the pass only mends, and every memory access of the source stays.
 inline constexpr const char *no_optimization_option = "-default-function-attr gensw-unoptimized";
 
+// For gensw profile and gensw check. The pass needs the lines and the text, and marks them in the program.
+inline constexpr const char *source_line_options =
+    "-debug-info-kind=line-tables-only -dwarf-version=5 -gembed-source";
+inline constexpr const char *profile_option = "-default-function-attr gensw-profile";
+inline constexpr const char *check_option = "-default-function-attr gensw-check";
+
 } // namespace gensw::clover_compat
