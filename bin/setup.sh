@@ -142,5 +142,5 @@ select_gensw() {
     export GALLIUM_DRIVER=gensw
     export GALLIUM_PIPE_SEARCH_DIR=$build/src/gallium/targets/pipe-loader
     export OCL_ICD_VENDORS=/etc/OpenCL/vendors/mesa.icd
-    export PATH=$build/src/gallium/tools/gensw:$build/examples/sobel:$PATH
+    export PATH=$build/src/gallium/tools/gensw:$build/examples/sobel:$build/examples:$PATH
 }

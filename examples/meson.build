@@ -11,3 +11,5 @@ dep_opencl_hpp = declare_dependency(
 subdir('sobel')
 
 frames_example = executable('frames', 'frames/main.cpp', dependencies : [dep_opencl_hpp, dep_ittnotify])
+
+black_pixels = executable('black-pixels', 'black-pixels/main.cpp', dependencies : dep_opencl_hpp)

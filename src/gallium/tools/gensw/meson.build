@@ -27,6 +27,8 @@ lib_cli_main = static_library(
   override_options : 'optimization=0',
 )
 
+subdir('machine')
+
 gensw_command = executable(
   'gensw',
   'colour.cpp',
@@ -46,6 +48,7 @@ gensw_command = executable(
     dep_cli,
     dep_opencl,
     dep_pipe,
+    dep_machine_tools,
     dep_trace_reader,
   ],
   install : true,

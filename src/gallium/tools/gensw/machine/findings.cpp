@@ -1,0 +1,102 @@
+#include "machine/findings.hpp"
+
+#include "machine/text.hpp"
+#include "trace-reader/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gensw::cli {
+namespace {
+
+std::string format_id(const sim::Size3 &id)
+{
+    return fmt::format("({},{},{})", id[0], id[1], id[2]);
+}
+
+std::string excerpt(const std::vector<std::string> &lines, uint32_t line)
+{
+    constexpr size_t longest = 160;
+    if (!line || line > lines.size())
+        return "";
+    std::string text = lines[line - 1];
+    std::ranges::replace(text, '\t', ' ');
+    return text.erase(0, text.find_first_not_of(' ')).substr(0, longest);
+}
+
+std::string describe(const LocatedFinding &located)
+{
+    const sim::Finding &finding = located.finding;
+    std::vector<std::string> lines{
+        fmt::format("gensw: {} in kernel {}, {}", finding.kind, finding.kernel,
+                    located.locations.back().name()),
+        fmt::format("  {}{}{}", finding.memory, finding.memory.empty() ? "" : ": ", finding.detail)};
+    for (size_t i = 0; i < finding.parties.size(); ++i) {
+        const sim::Party &party = finding.parties[i];
+        const Location &location = located.locations[i];
+        lines.push_back(fmt::format("  {} by work-item {}, local id {} in group {}, at {}", party.action,
+                                    format_id(party.global_id), format_id(party.local_id),
+                                    format_id(party.group_id), location.name()));
+        const bool is_repeated =
+            i + 1 < finding.parties.size() && located.excerpts[i + 1] == located.excerpts[i];
+        if (!located.excerpts[i].empty() && !is_repeated)
+            lines.push_back(fmt::format("  {:>6} | {}", location.line, located.excerpts[i]));
+    }
+    if (finding.count > 1)
+        lines.push_back(fmt::format("  This happened {} times.", finding.count));
+
+    std::string text;
+    for (const std::string &line : lines)
+        text += reader::printable(line) + '\n';
+    return text;
+}
+
+} // namespace
+
+void Findings::add(sim::Record record)
+{
+    launches_ += std::holds_alternative<sim::LaunchBegun>(record);
+    if (auto *source = std::get_if<sim::Source>(&record))
+        sources_.add(std::move(*source));
+    else if (auto *finding = std::get_if<sim::Finding>(&record))
+        add_finding(std::move(*finding));
+}
+
+void Findings::add_finding(sim::Finding finding)
+{
+    std::vector<Location> locations;
+    std::vector<std::string> key;
+    for (const sim::Party &party : finding.parties) {
+        locations.push_back(sources_.locate(finding.kernel, party.site));
+        key.push_back(locations.back().name());
+    }
+    if (const std::string &variable = locations.back().variable; !variable.empty() && !finding.memory.empty())
+        finding.memory = fmt::format("'{}' ({})", variable, finding.memory);
+    std::ranges::sort(key); // a race is the same whoever comes first
+    key.insert(key.end(), {finding.kind, finding.kernel, finding.memory});
+
+    const auto [known, is_new] = index_.try_emplace(key, all_.size());
+    if (!is_new) {
+        all_[known->second].finding.count += finding.count;
+        return;
+    }
+    std::vector<std::string> excerpts;
+    for (const Location &location : locations)
+        excerpts.push_back(excerpt(sources_.lines_of(finding.kernel, location.file), location.line));
+    all_.push_back({std::move(finding), std::move(locations), std::move(excerpts)});
+}
+
+std::string Findings::text() const
+{
+    if (!launches_)
+        return "gensw: the program ran no kernel to check\n";
+    std::string text;
+    for (const LocatedFinding &finding : all_)
+        text += describe(finding) + '\n';
+    return text + fmt::format("gensw: {} in {}\n",
+                              all_.empty() ? "no findings" : count_of(all_.size(), "finding"),
+                              count_of(launches_, "launch"));
+}
+
+} // namespace gensw::cli

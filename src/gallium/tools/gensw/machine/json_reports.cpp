@@ -1,0 +1,132 @@
+#include "machine/json_reports.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace gensw::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string document(const Json &members)
+{
+    Json all{{"version", 1}};
+    all.update(members);
+    return all.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json figures(const sim::Counters &counters, const sim::LaunchProfile &shape, const sim::Model &model)
+{
+    Json row{{"simd_width", shape.simd_width}, {"time_ms", model.milliseconds(counters.cycles)}};
+    for (const auto &metrics : {eu_metrics(), memory_metrics()})
+        for (const Metric &metric : metrics)
+            row[metric.key] = metric.of(counters, model);
+    row.update({{"global_size", shape.global_size},
+                {"local_size", shape.local_size},
+                {"registers", shape.registers},
+                {"spills", shape.spills},
+                {"slm_bytes", shape.slm_bytes},
+                {"threads", counters.threads},
+                {"instructions", counters.instructions}});
+    return row;
+}
+
+Json kernel_json(const KernelProfile &kernel, const sim::Model &model)
+{
+    Json row{{"name", kernel.name}, {"launches", kernel.launches}};
+    row.update(figures(kernel.counters, kernel.longest, model));
+    const Advice advice = advise(kernel, model);
+    row.update({{"simd_width_reason", kernel.longest.width_reason},
+                {"sampled", kernel.is_sampled()},
+                {"groups", kernel.groups},
+                {"timed_groups", kernel.timed_groups},
+                {"limit", advice.limit},
+                {"advice", advice.hints},
+                {"lines", Json::array()}});
+    for (const LineProfile &line : kernel.detail.lines)
+        if (line.cycles > 0)
+            row["lines"].push_back({{"file", line.location.file},
+                                    {"line", line.location.line},
+                                    {"share_of_cycles", line.cycles / kernel.detail.cycles},
+                                    {"active_lanes", line.active_lanes / line.executions}});
+    for (const sim::LaunchProfile &launch : kernel.first_launches)
+        row["instances"].push_back(figures(launch.counters, launch, model));
+    return row;
+}
+
+Json finding_json(const LocatedFinding &located)
+{
+    const sim::Finding &finding = located.finding;
+    Json row{{"kind", finding.kind},
+             {"kernel", finding.kernel},
+             {"memory", finding.memory},
+             {"detail", finding.detail},
+             {"count", finding.count}};
+    for (size_t i = 0; i < finding.parties.size(); ++i)
+        row["work_items"].push_back({{"action", finding.parties[i].action},
+                                     {"file", located.locations[i].file},
+                                     {"line", located.locations[i].line},
+                                     {"global_id", finding.parties[i].global_id},
+                                     {"local_id", finding.parties[i].local_id},
+                                     {"group_id", finding.parties[i].group_id}});
+    return row;
+}
+
+Json tuning_json(const sim::Tuning &tuning)
+{
+    Json row{{"name", tuning.kernel},
+             {"global_size", tuning.global_size},
+             {"configurations", Json::array()},
+             {"dropped", Json::array()}};
+    for (const sim::Configuration &configuration : tuning.configurations) {
+        Json entry{{"local_size", configuration.local_size}, {"original", configuration.is_original}};
+        if (configuration.simd_width)
+            entry["simd_width"] = configuration.simd_width;
+        if (configuration.dropped_because.empty())
+            entry["time_ms"] = configuration.time_ms;
+        else
+            entry["reason"] = configuration.dropped_because;
+        row[entry.contains("reason") ? "dropped" : "configurations"].push_back(entry);
+    }
+    return row;
+}
+
+} // namespace
+
+std::string profile_json(const Profile &profile)
+{
+    Json kernels = Json::array(), transfers = Json::array();
+    for (const KernelProfile *kernel : profile.kernels())
+        kernels.push_back(kernel_json(*kernel, profile.model));
+    for (const TransferProfile &transfer : profile.transfers())
+        transfers.push_back({{"name", transfer.operation},
+                             {"count", transfer.count},
+                             {"bytes", transfer.bytes},
+                             {"time_ms", transfer.time_ms}});
+    return document({{"model", profile.model.name}, {"kernels", kernels}, {"transfers", transfers}});
+}
+
+std::string findings_json(const Findings &findings)
+{
+    Json all = Json::array();
+    for (const LocatedFinding &finding : findings.all())
+        all.push_back(finding_json(finding));
+    return document({{"launches", findings.launches()}, {"findings", all}});
+}
+
+std::string tunings_json(const std::vector<sim::Tuning> &tunings, const std::string &model_name)
+{
+    Json kernels = Json::array();
+    for (const sim::Tuning &tuning : tunings)
+        kernels.push_back(tuning_json(tuning));
+    return document({{"model", model_name}, {"kernels", kernels}});
+}
+
+std::string model_json(const sim::Model &model)
+{
+    Json constants;
+    for (const auto &[name, constant] : model.constants)
+        constants[name] = {{"value", constant.value}, {"basis", constant.basis}, {"source", constant.source}};
+    return document({{"name", model.name}, {"description", model.description}, {"constants", constants}});
+}
+
+} // namespace gensw::cli

@@ -1,0 +1,15 @@
+// The reports for other programs to read. Keys may be added; to change one is to raise the version.
+#pragma once
+
+#include "machine/findings.hpp"
+#include "machine/profile.hpp"
+
+namespace gensw::cli {
+
+std::string profile_json(const Profile &profile);
+std::string findings_json(const Findings &findings);
+std::string tunings_json(const std::vector<sim::Tuning> &tunings, const std::string &model_name);
+// In the form of a model file.
+std::string model_json(const sim::Model &model);
+
+} // namespace gensw::cli

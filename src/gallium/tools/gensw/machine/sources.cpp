@@ -1,0 +1,68 @@
+#include "machine/sources.hpp"
+
+#include "sim/report/source_marks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gensw::cli {
+namespace {
+
+// Lines end as they do for Clang.
+std::vector<std::string> split_lines(std::string_view text)
+{
+    std::vector<std::string> lines;
+    if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text.starts_with(byte_order_mark))
+        text.remove_prefix(byte_order_mark.size());
+    while (!text.empty()) {
+        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        lines.emplace_back(text.substr(0, end));
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    }
+    return lines;
+}
+
+} // namespace
+
+std::string Location::name() const
+{
+    if (!line)
+        return "unknown line";
+    return file.empty() ? fmt::format("line {}", line) : fmt::format("{}:{}", file, line);
+}
+
+void Sources::add(sim::Source source)
+{
+    const auto shared = std::make_shared<const sim::Source>(std::move(source));
+    for (const std::string &kernel : shared->kernels)
+        of_kernel_[kernel] = shared;
+    for (const sim::SiteTag &tag : shared->tags)
+        tags_[tag.tag] = tag;
+}
+
+std::vector<std::string> Sources::lines_of(const std::string &kernel, const std::string &file) const
+{
+    const auto source = of_kernel_.find(kernel);
+    if (source == of_kernel_.end())
+        return {};
+    const auto found = std::ranges::find(source->second->files, file, &sim::SourceFile::name);
+    return split_lines(found == source->second->files.end() ? std::string_view() : found->text);
+}
+
+sim::SiteTag Sources::find_tag(const std::string &kernel, uint32_t tag) const
+{
+    if (const auto source = of_kernel_.find(kernel); source != of_kernel_.end())
+        for (const sim::SiteTag &own : source->second->tags)
+            if (own.tag == tag)
+                return own;
+    return tags_.contains(tag) ? tags_.at(tag) : sim::SiteTag{};
+}
+
+Location Sources::locate(const std::string &kernel, uint32_t site) const
+{
+    const sim::SiteTag tag = find_tag(kernel, sim::site_tag(site));
+    return {tag.file, sim::site_line(site), tag.variable};
+}
+
+} // namespace gensw::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sim/report/records.hpp"
+
+#include <map>
+#include <memory>
+
+namespace gensw::cli {
+
+struct Location {
+    std::string file;  // empty for the program's own text
+    uint32_t line = 0; // 0 if unknown
+    std::string variable;
+
+    // "line 3", "util.h:3" or "unknown line".
+    std::string name() const;
+};
+
+// Turns a kernel's sites back into places in its source.
+class Sources {
+public:
+    void add(sim::Source source);
+    Location locate(const std::string &kernel, uint32_t site) const;
+
+    // In the program that last held a kernel of that name.
+    std::vector<std::string> lines_of(const std::string &kernel, const std::string &file) const;
+
+private:
+    sim::SiteTag find_tag(const std::string &kernel, uint32_t tag) const;
+
+    std::map<std::string, std::shared_ptr<const sim::Source>> of_kernel_;
+    std::map<uint32_t, sim::SiteTag> tags_; // of all programs, for functions that were linked in
+};
+
+} // namespace gensw::cli

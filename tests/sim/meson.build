@@ -1,0 +1,36 @@
+run_kernels = executable('run_kernels', 'run_kernels.cpp', dependencies : dep_unit_opencl)
+
+test('sim', executable('sim_test', 'machine.cpp', 'models.cpp', 'timing.cpp', dependencies : [dep_sim, dep_machine_tools, dep_unit]))
+
+sim_tools_env = test_env
+sim_tools_env.set('GENSW', gensw_command.full_path())
+sim_tools_env.set('RUN_KERNELS', run_kernels.full_path())
+test(
+  'sim tools',
+  find_program('python3'),
+  args : files('tools_test.py'),
+  env : sim_tools_env,
+  depends : [test_depends, gensw_command, run_kernels],
+  timeout : 300,
+)
+
+# Only with Clang; see src/gallium/docs/machine.md.
+if cpp.get_id() == 'clang'
+  executable(
+    'model-fuzzer',
+    'model_fuzzer.cpp',
+    sim_model_source,
+    cpp_args : fuzzer_args,
+    link_args : fuzzer_args,
+    dependencies : [dep_json, dep_util.partial_dependency(includes : true), dep_fmt],
+    override_options : 'optimization=1',
+    build_by_default : false,
+  )
+endif
+
+foreach width : ['8', '16', '32']
+  on_machine = test_env
+  on_machine.set('GENSW_SIM', 'run')
+  on_machine.set('GENSW_SIMD', width)
+  test('kernels at SIMD' + width, find_program('../kernels/run'), env : on_machine, depends : test_depends, timeout : 120)
+endforeach

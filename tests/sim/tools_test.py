@@ -1,0 +1,182 @@
+"""gensw check, profile, tune and model, on unmodified programs."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from html.parser import HTMLParser
+from pathlib import Path
+
+GENSW = os.environ["GENSW"]
+RUN = os.environ["RUN_KERNELS"]
+KERNELS = Path(__file__).resolve().parent / "kernels"
+FAULT = re.compile(r"// (out-of-bounds access|misaligned access|data race|uninitialised read|barrier divergence)(: \w+)?$")
+
+
+def weighted_sum(values):
+    return sum(position * value for position, value in enumerate(values, 1)) % 2**64
+
+
+def marked_faults():
+    """{kernel: (kind, file, line, variable)}, from the comments."""
+    faults = {}
+    for file, kernel in (("faulty.cl", None), ("helpers.h", "fault_in_a_header")):
+        for number, line in enumerate((KERNELS / file).read_text().splitlines(), 1):
+            if name := re.match(r"KERNEL\((\w+)\)", line):
+                kernel = name[1]
+            if fault := FAULT.search(line):
+                faults[kernel] = (fault[1], "" if file == "faulty.cl" else f"./{file}", number, (fault[2] or "")[2:])
+    return faults
+
+
+class Tool(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="gensw test "))
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def gensw(self, *words, status=0):
+        done = subprocess.run([GENSW, *map(str, words)], cwd=KERNELS, capture_output=True, text=True, timeout=200)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def report(self, tool, *command, options=(), status=0):
+        path = self.folder / "report.json"
+        self.done = self.gensw(tool, "--json", path, *options, "--", *command, status=status)
+        report = json.loads(path.read_text())
+        self.assertEqual(report["version"], 1)
+        return report
+
+
+class Check(Tool):
+    def test_each_fault_is_found_once_at_its_line(self):
+        for width in (8, 32):
+            found = {}
+            for finding in self.report("check", RUN, "faulty.cl", options=["--simd", width], status=1)["findings"]:
+                last = max(finding["work_items"], key=lambda party: party["line"])
+                variable = re.match(r"'(\w+)'", finding["memory"])
+                self.assertNotIn(finding["kernel"], found)
+                found[finding["kernel"]] = (finding["kind"], last["file"], last["line"], variable[1] if variable else "")
+            self.assertEqual(found, marked_faults())
+
+    def test_a_finding_names_the_work_item_and_shows_the_line(self):
+        done = self.gensw("check", "--", RUN, "faulty.cl", "write_past_end", status=1)
+        for part in ("kernel write_past_end, line 7", "work-item (63,0,0)", "at byte 256 of 256", "7 | a[ID + 1] = 1;"):
+            self.assertIn(part, done.stderr)
+        self.assertEqual(done.stdout, f"write_past_end {weighted_sum([0] + [1] * 63)}\n")
+
+    def test_correct_kernels_have_no_finding_and_their_usual_results(self):
+        self.assertEqual(self.report("check", RUN, "correct.cl")["findings"], [])
+        self.assertEqual(self.done.stdout, self.gensw("exec", "--", RUN, "correct.cl").stdout)
+
+    def test_children_are_followed_and_a_crash_loses_nothing(self):
+        script = '"$0" faulty.cl atomic_past_end; "$0" faulty.cl atomic_past_end; kill -KILL $$'
+        report = self.report("check", "sh", "-c", script, RUN, status=128 + 9)
+        self.assertEqual([finding["count"] for finding in report["findings"]], [2 * 64])
+
+    def test_lines_count_alike_with_crlf_and_a_byte_order_mark(self):
+        source = self.folder / "windows.cl"
+        source.write_bytes(b"\xef\xbb\xbf" + (KERNELS / "faulty.cl").read_bytes().replace(b"\n", b"\r\n"))
+        done = self.gensw("check", "--", RUN, source, "write_past_end", status=1)
+        self.assertIn("7 | a[ID + 1] = 1; // out-of-bounds access: a\n", done.stderr)
+
+
+class Text(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class Profile(Tool):
+    def kernels(self, names, items, *options):
+        report = self.report("profile", RUN, "shapes.cl", names, items, options=options)
+        return {kernel["name"]: kernel for kernel in report["kernels"]}
+
+    def test_one_row_for_each_name_with_shares_that_add_up(self):
+        kernels = self.kernels("copy;strided;copy", 4096)
+        self.assertEqual({name: row["launches"] for name, row in kernels.items()}, {"copy": 2, "strided": 1})
+        self.assertAlmostEqual(kernels["copy"]["time_ms"], sum(one["time_ms"] for one in kernels["copy"]["instances"]))
+        for row in kernels.values():
+            self.assertAlmostEqual(row["eu_active"] + row["eu_stalled"] + row["eu_idle"], 1)
+            self.assertEqual(row["lane_utilisation"] * row["simd_width"], 16)
+        self.assertIn("Transfer", self.done.stderr)
+        self.assertEqual(kernels, self.kernels("copy;strided;copy", 4096))
+
+    def test_advice_names_the_trait_of_each_kernel(self):
+        traits = {"one_lane_in_sixteen": "Divergence", "strided": "Strided", "one_bank": "Bank conflicts"}
+        kernels = self.kernels(";".join([*traits, "copy"]), 65536, "--simd", 16)
+        for name, row in kernels.items():
+            hints = " ".join(row["advice"])
+            self.assertEqual([trait for trait in traits.values() if trait in hints], [traits[name]] if name in traits else [])
+        self.assertIn("Narrow", " ".join(kernels["copy"]["advice"]))
+        self.assertIn("Too few work-items", " ".join(self.kernels("copy", 64)["copy"]["advice"]))
+
+    def test_a_sample_leaves_the_result_exact(self):
+        items = 1 << 19
+        row = self.kernels("whereabouts", items)["whereabouts"]
+        self.assertTrue(row["sampled"])
+        self.assertIn("Sampled", self.done.stderr)
+        expected = weighted_sum(i * 3 + i // 16 * 5 + items // 16 + 2 for i in range(items))
+        self.assertEqual(self.done.stdout, f"whereabouts {expected}\n")
+
+    def test_a_model_file_answers_what_if(self):
+        model = self.folder / "slow.json"
+        model.write_text('{"version": 1, "base": "hsw-gt2", "constants": {"clock_mhz": 600, "launch_us": 20}}')
+        times = [self.kernels("whereabouts", 4096, "--model", name)["whereabouts"]["time_ms"] for name in ("hsw-gt2", model)]
+        self.assertAlmostEqual(times[1], 2 * times[0])
+
+    def test_source_stays_text_in_the_page(self):
+        page = self.folder / "page.html"
+        self.kernels("strided", 4096, "--html", page)
+        parsed = Text(page.read_text())
+        self.assertEqual((parsed.tags.count("script"), parsed.tags.count("svg")), (1, 2))
+        self.assertIn("/* </table><script>document.title = 'taken'</script> */", parsed.text)
+        self.assertIn("untyped surface read", parsed.text)
+        self.assertNotRegex(page.read_text(), r"(src|href)=\"[^#]")
+
+    def test_bad_input_is_refused_before_the_program_runs(self):
+        for options, message in ((["--model", "gt9"], "neither one of hsw-gt1"), (["--html", self.folder / "no/page"], "cannot write")):
+            done = self.gensw("profile", *options, "--", "echo", "ran", status=1)
+            self.assertIn(message, done.stderr)
+            self.assertEqual(done.stdout, "")
+
+    def test_the_status_is_passed_on(self):
+        self.assertEqual(self.report("profile", "sh", "-c", "exit 7", status=7)["kernels"], [])
+
+
+class Tune(Tool):
+    def test_replays_leave_the_application_alone(self):
+        for options in ([], ["--cpu"]):
+            [kernel] = self.report("tune", RUN, "shapes.cl", "accumulate", 4096, options=options)["kernels"]
+            self.assertEqual(self.done.stdout, f"accumulate {weighted_sum(range(1, 4097))}\n")
+            times = [entry["time_ms"] for entry in kernel["configurations"]]
+            self.assertEqual((times, kernel["dropped"]), (sorted(times), []))
+            self.assertEqual({entry["local_size"][0] for entry in kernel["configurations"]}, {2**n for n in range(3, 11)})
+
+    def test_configurations_that_change_the_result_or_overrun_are_dropped(self):
+        [kernel] = self.report("tune", RUN, "shapes.cl", "mirror_in_group", 64)["kernels"]
+        self.assertEqual({entry["local_size"][0] for entry in kernel["configurations"]}, {16})
+        reasons = {entry["local_size"][0]: entry["reason"] for entry in kernel["dropped"]}
+        self.assertEqual(reasons[8], "it changes the result")
+        self.assertEqual(reasons[64], "it accesses memory out of bounds")
+
+
+class Model(Tool):
+    def test_a_written_model_reads_back_the_same(self):
+        path = self.folder / "copy.json"
+        listing = self.gensw("model", "hsw-gt3", "--json", path).stdout
+        self.assertIn("40 EUs, 280 threads, 1200 MHz), at most 768 GFLOPS", listing)
+        self.assertEqual(self.gensw("model", path).stdout, listing)
+
+
+if __name__ == "__main__":
+    unittest.main()
