@@ -3,8 +3,15 @@
 static constant real ln2_parts[] = {0x1.62e4p-1, 0x1.7f7d1cp-20};
 static constant real log10_2_parts[] = {0x1.344p-2, 0x1.3509f6p-18};
 static constant real half_pi_parts[] = {0x1.921fb4p+0, 0x1.4442dp-24, 0x1.846988p-48};
-static constant real two_over_pi_digits[] = {0x1.45f306p-1, 0x1.b9391p-2,  0x1.529fcp-4,  0x1.3abe88p-3,
-                                             0x1.ea69bap-1, 0x1.81b6c4p-1, 0x1.2b3278p-1, 0x1.0e4104p-2};
+typedef struct {
+    float from;
+    ulong high, low;
+} Window;
+static constant Window two_over_pi_windows[] = {{0x1p0, 0x3fe45f306dc9c883, 0xbc86b01ec5417056},
+                                                {0x1p44, 0x3e8b727220a94fe1, 0x3b1d5f47d4d37703},
+                                                {0x1p65, 0x3d51054a7f09d5f4, 0x39ff534ddc0db629},
+                                                {0x1p86, 0x3bffc2757d1f534e, 0xb881f924eb53361e},
+                                                {0x1p107, 0x3ab7d1f534ddc0db, 0x3758a5664f10e410}};
 // (e^x - 1 - x) / x^2, x in [-0.347, 0.347]
 POLYNOMIAL(exp_tail, 0x1.fffffep-2, 0x1.5554aep-3, 0x1.555724p-5, 0x1.1228e8p-7, 0x1.6b635cp-10)
 // (2^x - 1) / x, x in [-0.5, 0.5]
@@ -24,10 +31,10 @@ POLYNOMIAL(log_tail, -0x1.p-1, 0x1.555702p-2, -0x1.00028ap-2, 0x1.98cb16p-3, -0x
 POLYNOMIAL(precise_log_tail, 0x1.999a02p-2, 0x1.2451d6p-2, 0x1.dfbc7p-3)
 // cbrt(1 + x), x in [-0.293, 0.414]
 POLYNOMIAL(rough_cbrt, 0x1.000404p+0, 0x1.55c412p-2, -0x1.d8d62p-4, 0x1.cfe218p-5)
-// (sin s - s) / s^3, s^2 = x, x in [0, 0.623]
-POLYNOMIAL(sin_tail, -0x1.555544p-3, 0x1.1106dcp-7, -0x1.992746p-13)
-// (cos s - 1) / s^2, s^2 = x, x in [0, 0.623]
-POLYNOMIAL(cos_tail, -0x1.p-1, 0x1.55554ap-5, -0x1.6c0c2p-10, 0x1.99e42cp-16)
+// (sin s - s) / s^3, s^2 = x, x in [0, 0.629]
+POLYNOMIAL(sin_tail, -0x1.555544p-3, 0x1.1106cep-7, -0x1.991fccp-13)
+// (cos s - 1) / s^2, s^2 = x, x in [0, 0.629]
+POLYNOMIAL(cos_tail, -0x1.p-1, 0x1.555548p-5, -0x1.6c0b16p-10, 0x1.99a138p-16)
 // (atan s - s) / s^3, s^2 = x, x in [0, 1]
 POLYNOMIAL(atan_tail, -0x1.5554d6p-2, 0x1.9977dep-3, -0x1.23022cp-3, 0x1.b49da6p-4, -0x1.34c87p-4,
            0x1.60b174p-5, -0x1.0a9736p-6, 0x1.7bafep-9)
@@ -87,12 +94,12 @@ POLYNOMIAL(precise_log_tail, 0x1.9999999999b45p-2, 0x1.2492492455c55p-2, 0x1.c71
 POLYNOMIAL(rough_cbrt, 0x1.0000000ef3293p+0, 0x1.5555543507055p-2, -0x1.c71da6b9c4a07p-4,
            0x1.f9b3b92d5dccbp-5, -0x1.50a411a3e79c4p-5, 0x1.ec26b048608b6p-6, -0x1.8f6c3194bb69fp-6,
            0x1.60432a34eda68p-6, -0x1.9927549f74e86p-7)
-// (sin s - s) / s^3, s^2 = x, x in [0, 0.623]
-POLYNOMIAL(sin_tail, -0x1.5555555555548p-3, 0x1.111111110f721p-7, -0x1.a01a019be5602p-13,
-           0x1.71de3550670d7p-19, -0x1.ae5e46b576e3fp-26, 0x1.5d89a8b92af4p-33)
-// (cos s - 1) / s^2, s^2 = x, x in [0, 0.623]
-POLYNOMIAL(cos_tail, -0x1.p-1, 0x1.5555555555549p-5, -0x1.6c16c16c14c3bp-10, 0x1.a01a019c36c91p-16,
-           -0x1.27e4f7b5bab1cp-22, 0x1.1ee9b51f65aa7p-29, -0x1.8f9344179d308p-37)
+// (sin s - s) / s^3, s^2 = x, x in [0, 0.629]
+POLYNOMIAL(sin_tail, -0x1.5555555555547p-3, 0x1.111111110f59ap-7, -0x1.a01a019bb47dp-13,
+           0x1.71de3525c38f1p-19, -0x1.ae5e25121cc97p-26, 0x1.5d7fd48b3625ap-33)
+// (cos s - 1) / s^2, s^2 = x, x in [0, 0.629]
+POLYNOMIAL(cos_tail, -0x1.p-1, 0x1.5555555555549p-5, -0x1.6c16c16c14bf2p-10, 0x1.a01a019c2ab16p-16,
+           -0x1.27e4f7aa54633p-22, 0x1.1ee9abf8191b5p-29, -0x1.8f8df1ac649f4p-37)
 // (atan s - s) / s^3, s^2 = x, x in [0, 1]
 POLYNOMIAL(atan_tail, -0x1.5555555555437p-2, 0x1.9999999982c77p-3, -0x1.2492491f65ed2p-3,
            0x1.c71c709294a1cp-4, -0x1.745d01847cd36p-4, 0x1.3b12ac303b998p-4, -0x1.11086ddbb7e71p-4,

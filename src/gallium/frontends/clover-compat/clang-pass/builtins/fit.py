@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Writes coefficients.h. Run it after changing a fit; the build does not. Needs python3-mpmath."""
 
+import struct
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,12 +52,13 @@ def fits(bits: int) -> Iterator[Fit]:
         yield Fit("log_tail", "2 (atanh s - s) / s^3, s^2 = x", atanh_tail, lambda x: x / 2, 0, s2)
     yield Fit("precise_log_tail", "2 (atanh s - s - s^3 / 3) / s^5, s^2 = x",
               lambda x: (atanh_tail(x) - mp.mpf(2) / 3) / x, lambda x: x * x / 2, 0, s2, 0.002)
-    yield Fit("rough_cbrt", "cbrt(1 + x)", lambda x: mp.cbrt(1 + x), lambda x: 1, low, high, 2 ** (bits / 2 - 1))
+    yield Fit("rough_cbrt", "cbrt(1 + x)", lambda x: mp.cbrt(1 + x), lambda x: 1,
+              low, high, 2 ** (bits / 2 - 1))
 
     def sin_tail(x: Any) -> Any:
         return (mp.sinc(sqrt(x)) - 1) / x
 
-    eighth_turn = (mp.pi / 4 * 1.005) ** 2
+    eighth_turn = (mp.pi / 4 * 1.01) ** 2
     yield Fit("sin_tail", "(sin s - s) / s^3, s^2 = x", sin_tail, lambda x: x, 0, eighth_turn)
     yield Fit("cos_tail", "(cos s - 1) / s^2, s^2 = x", lambda x: (mp.cos(sqrt(x)) - 1) / x,
               lambda x: x / mp.cos(sqrt(x)), 0, eighth_turn)
@@ -79,7 +81,8 @@ def fits(bits: int) -> Iterator[Fit]:
     yield Fit("stirling_factor", "gamma(a) e^a / a^(a - 1/2), 1 / a = x",
               lambda x: exp(mp.loggamma(1 / x) + 1 / x + (1 / x - 0.5) * log(x)), lambda x: 0.4, 0, 0.1, 1)
     if single:
-        yield Fit("relaxed_exp2_tail", "(2^x - 1) / x", lambda x: (2**x - 1) / x, lambda x: x / 2**x, 0, 1, 2.5)
+        yield Fit("relaxed_exp2_tail", "(2^x - 1) / x", lambda x: (2**x - 1) / x, lambda x: x / 2**x,
+                  0, 1, 2.5)
         yield Fit("relaxed_sin_tail", "(sin s - s) / s^3, s^2 = x", sin_tail, lambda x: x, 0, 2.5, 1)
 
 
@@ -129,6 +132,15 @@ def digits(value: Any, bits: int, count: int) -> Iterator[Any]:
         yield digit / 2**bits
 
 
+def window(exponent: int) -> str:
+    """2/pi as the bits of two doubles, less what gives whole turns with every float from 2^exponent on."""
+    period = mp.ldexp(1, 25 - exponent)
+    value = 2 / mp.pi - period * mp.nint(2 / mp.pi / period)
+    high = float(value)
+    high_bits, low_bits = struct.unpack("2Q", struct.pack("2d", high, value - high))
+    return f"{{0x1p{exponent}, {high_bits:#x}, {low_bits:#x}}}"
+
+
 def literals(values: Any) -> str:
     pieces = (float(value).hex().split("p") for value in values)
     return ", ".join(f"{mantissa.rstrip('0')}p{exponent}" for mantissa, exponent in pieces)
@@ -137,11 +149,16 @@ def literals(values: Any) -> str:
 def definitions(bits: int) -> Iterator[str]:
     with mp.workprec(1400):
         short = bits - (8 if bits == 24 else 11)  # leaves room for a product with any exponent
-        for name, value, widths in [("ln2", mp.log(2), [short, bits]), ("log10_2", mp.log10(2), [short, bits]),
+        for name, value, widths in [("ln2", mp.log(2), [short, bits]),
+                                    ("log10_2", mp.log10(2), [short, bits]),
                                     ("half_pi", mp.pi / 2, [bits] * 3)]:
             yield f"static constant real {name}_parts[] = {{{literals(parts(value, widths))}}};"
-        turns = digits(2 / mp.pi, bits, 8 if bits == 24 else 22)
-        yield f"static constant real two_over_pi_digits[] = {{{literals(turns)}}};"
+        if bits == 24:
+            rows = ", ".join(window(exponent) for exponent in (0, 44, 65, 86, 107))
+            yield "typedef struct { float from; ulong high, low; } Window;"
+            yield f"static constant Window two_over_pi_windows[] = {{{rows}}};"
+        else:
+            yield f"static constant real two_over_pi_digits[] = {{{literals(digits(2 / mp.pi, bits, 22))}}};"
     with mp.workprec(500):
         for fit in fits(bits):
             yield f"// {fit.meaning}, x in [{float(fit.low):.3g}, {float(fit.high):.3g}]"
@@ -150,7 +167,8 @@ def definitions(bits: int) -> Iterator[str]:
 
 def main() -> None:
     path = Path(__file__).with_name("coefficients.h")
-    lines = ["// Written by fit.py.", "#if REAL_BITS == 32", *definitions(24), "#else", *definitions(53), "#endif"]
+    lines = ["// Written by fit.py.", "#if REAL_BITS == 32", *definitions(24),
+             "#else", *definitions(53), "#endif"]
     path.write_text("\n".join(lines) + "\n")
     subprocess.run(["clang-format-15", "-i", path], check=True)
 

@@ -5,9 +5,30 @@ typedef struct {
     real rest;
 } Angle;
 
-// x * 2/pi modulo 4. All work-items walk through the digits of 2/pi together, so no load is a gather.
+#if REAL_BITS == 32
+
+// A large x is a multiple of a large power of two, so the leading digits of 2/pi only add whole turns. What
+// is left of 2/pi for each size of x fits two doubles.
+HELPER Angle reduce_huge_angle(float x)
+{
+    const float size = fabs(x);
+    ulong high = two_over_pi_windows[0].high, low = two_over_pi_windows[0].low;
+#pragma unroll
+    for (int i = 1; i < COUNT(two_over_pi_windows); ++i) {
+        high = size >= two_over_pi_windows[i].from ? two_over_pi_windows[i].high : high;
+        low = size >= two_over_pi_windows[i].from ? two_over_pi_windows[i].low : low;
+    }
+    const double wide = x, rounder = 0x1.8p52, rounded = fma(wide, as_double(high), rounder);
+    const double rest = fma(wide, as_double(low), fma(wide, as_double(high), rounder - rounded));
+    return (Angle){as_ulong(rounded), rest * ((double)half_pi_parts[0] + half_pi_parts[1])};
+}
+
+#else
+
+// x * 2/pi modulo 4, as whole quarters and a fraction.
 typedef struct {
-    double quarters, high, low;
+    double quarters;
+    Pair fraction;
 } Turns;
 
 HELPER double take_whole(Turns *turns, double x)
@@ -17,41 +38,32 @@ HELPER double take_whole(Turns *turns, double x)
     return x - whole;
 }
 
-#if REAL_BITS == 64
-HELPER Pair exact_sum(real a, real b)
+HELPER Pair exact_sum(double a, double b)
 {
-    const real sum = a + b, b_share = sum - a;
+    const double sum = a + b, b_share = sum - a;
     return (Pair){sum, (a - (sum - b_share)) + (b - b_share)};
 }
-#endif
 
 HELPER void add_turns(Turns *turns, double x)
 {
-    const double fraction = take_whole(turns, x - 4 * rint(x * 0.25));
-#if REAL_BITS == 32
-    turns->high = take_whole(turns, turns->high + fraction);
-#else
-    Pair sum = exact_sum(turns->high, fraction);
-    sum = exact_sum(take_whole(turns, sum.high), sum.low + turns->low);
-    turns->high = sum.high;
-    turns->low = sum.low;
-#endif
+    const Pair sum = exact_sum(turns->fraction.high, take_whole(turns, x - 4.0 * rint(x * 0.25)));
+    turns->fraction = exact_sum(take_whole(turns, sum.high), sum.low + turns->fraction.low);
 }
 
+// All work-items walk through the digits of 2/pi together, so no load is a gather.
 HELPER Angle reduce_huge_angle(double x)
 {
-    Turns turns = {0, 0, 0};
+    Turns turns = {0.0, {0.0, 0.0}};
 #pragma nounroll
-    for (int i = 0; i < COUNT(two_over_pi_digits); ++i) {
-        const double digit = two_over_pi_digits[i], product = x * digit;
-        add_turns(&turns, product);
-        if (REAL_BITS == 64) // two floats have an exact product
-            add_turns(&turns, fma(x, digit, -product));
-        x *= 0.5 / WHOLE;
+    for (int i = 0; i < COUNT(two_over_pi_digits); ++i, x *= 0x1p-53) {
+        const Pair product = exact_product(x, two_over_pi_digits[i]);
+        add_turns(&turns, product.high);
+        add_turns(&turns, product.low);
     }
-    const double half_pi = (double)half_pi_parts[0] + half_pi_parts[1];
-    return (Angle){as_word((real)turns.quarters + ROUNDER), turns.high * half_pi};
+    return (Angle){as_word(turns.quarters + ROUNDER), turns.fraction.high * M_PI_2};
 }
+
+#endif
 
 HELPER Angle reduce_angle(real x)
 {
