@@ -167,6 +167,28 @@ SAME_AS_HOST(unrolled_loops_with_other_exits,
         return sum;
     })
 
+SAME_AS_HOST(unrolled_loops_of_every_shape,
+    uint f(uint i) {
+        uint a[8] = {0}, x = i, y = 1, j = 0;
+        do {
+            const uint swapped = x;
+            x = y;
+            y = swapped;
+            a[j] += x;
+        } while (++j < 5);
+        for (j = 0; j < (i & 7); j++)
+            a[j] += j;
+        for (int k = i; k < (int)i + 3; k++)
+            x += k;
+        for (uint step = 64; step > 0; step >>= 1)
+            for (uint k = 0; k < i % 3; k++)
+                y += step;
+        UNROLL(unroll 3)
+        for (uint k = 0; k < 9; k++)
+            y = y * 3 + a[k & 7];
+        return x + y * 7 + j;
+    })
+
 SAME_AS_HOST(pointers_chosen_at_run_time,
     typedef struct { uint *target; uint step; } Cursor;
     void advance(Cursor cursor) { *cursor.target += cursor.step; }

@@ -120,6 +120,25 @@ TEST(a_kernel_calls_a_kernel)
     assert_true(out == std::vector({4, 5}));
 }
 
+TEST(an_image_passes_through_variables_and_functions)
+{
+    const ocl::Program program(R"(
+        int width(read_only image2d_t image, sampler_t sampler) { return get_image_width(image) + read_imagei(image, sampler, (int2)0).x; }
+        kernel void k(global int *out, read_only image2d_t image)
+        {
+            const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+            *out = width(image, nearest);
+        })",
+                               "-cl-opt-disable");
+    int texels[] = {40, 0};
+    const cl_image_format format{CL_R, CL_SIGNED_INT32};
+    const ocl::Memory image(
+        ocl::create(clCreateImage2D, ocl::context(), CL_MEM_COPY_HOST_PTR, &format, 2, 1, 0, texels));
+    const ocl::Buffer out(sizeof(int));
+    ocl::Kernel(program, "k").run({.global = {1}}, out, image);
+    assert_int_equal(out.read<int>()[0], 42);
+}
+
 TEST(a_program_may_overload_a_builtin)
 {
     const auto out = output<int>(R"(

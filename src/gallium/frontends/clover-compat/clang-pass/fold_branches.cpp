@@ -33,8 +33,7 @@ bool fold_branches(Function &function)
             detachDeadBlocks(block, nullptr);
             continue;
         }
-        if (decided)
-            fold_instructions(*block);
+        fold_instructions(*block);
         decided |= ConstantFoldTerminator(block);
     }
     EliminateUnreachableBlocks(function);

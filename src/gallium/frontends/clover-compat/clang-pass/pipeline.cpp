@@ -4,6 +4,7 @@
 #include "util/error.hpp"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Pass.h>
 #include <llvm/Transforms/Scalar.h>
@@ -42,7 +43,8 @@ public:
     void operator()(Function &function)
     {
         passes_.run(function);
-        if (optimize_ && fold_branches(function))
+        // An index that has just become a constant gives SROA a second chance.
+        if (optimize_ && (fold_branches(function) || !find_all<AllocaInst>(function).empty()))
             passes_.run(function);
     }
 

@@ -1,17 +1,37 @@
-// Rewrites valid LLVM IR that the translator would turn into invalid SPIR-V 1.0.
+// Rewrites valid LLVM IR that would become invalid SPIR-V 1.0, or that Mesa would structurise wrongly.
 #include "clang-pass/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Pass.h>
+#include <llvm/Transforms/Utils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace gensw::clang_pass {
 namespace {
 
 using namespace llvm;
+
+// Mesa loses blocks of a loop that has several entries, as Duff's device has. This gives it one, which then
+// branches by where it was entered from.
+void make_reducible(Function &function)
+{
+    ReversePostOrderTraversal<Function *> order(&function);
+    const LoopInfo loops{DominatorTree(function)};
+    if (!containsIrreducibleCFG<const BasicBlock *>(order, loops))
+        return;
+    legacy::FunctionPassManager passes(function.getParent());
+    passes.add(createLowerSwitchPass());
+    passes.add(createFixIrreduciblePass());
+    passes.doInitialization();
+    passes.run(function);
+}
 
 // OpSelect wants one condition for each component.
 void widen_condition(SelectInst &select)
@@ -55,6 +75,7 @@ void sort_blocks(Function &function)
 void put_in_spirv_form(Function &function)
 {
     EliminateUnreachableBlocks(function);
+    make_reducible(function);
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
         // The translator puts the OpLoopMerge for a loop hint in the wrong place.
         instruction.dropUnknownNonDebugMetadata();

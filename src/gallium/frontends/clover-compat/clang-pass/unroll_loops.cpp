@@ -4,18 +4,19 @@
 //     float sum[2];                              float sum0, sum1;
 //     for (int i = 0; i < 2; i++)        ->      sum0 += in[0];
 //         sum[i] += in[i];                       sum1 += in[1];
+#include "clang-pass/loop_copies.hpp"
 #include "clang-pass/passes.hpp"
 
 #include <llvm/ADT/Triple.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
-#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include <optional>
 
 namespace gensw::clang_pass {
 namespace {
@@ -78,91 +79,90 @@ bool is_barrier(const Instruction &instruction)
     return call && call->getCalledOperand()->getName().contains("barrier");
 }
 
-class Unroller {
+bool indexes_private_array(const Loop &loop, const LoopInfo &loops)
+{
+    return any_instruction(loop, [&](const Instruction &instruction) {
+        return isa<GetElementPtrInst>(instruction) && points_into(instruction, private_space) &&
+               AddressWalk(loop, loops).is_fixed_by_unrolling(&instruction);
+    });
+}
+
+class Planner {
 public:
-    Unroller(Function &function, const Sizes &callees, uint64_t &budget)
-        : callees_(callees), budget_(budget), dominators_(function), loops_(dominators_),
-          assumptions_(function), library_facts_(Triple(function.getParent()->getTargetTriple())),
-          library_(library_facts_), target_(function.getParent()->getDataLayout()),
-          evolution_(function, library_, assumptions_, dominators_, loops_)
+    Planner(Function &function, DominatorTree &dominators, LoopInfo &loops, const Sizes &callees,
+            uint64_t &budget)
+        : callees_(callees), budget_(budget), loops_(loops), assumptions_(function),
+          library_facts_(Triple(function.getParent()->getTargetTriple())), library_(library_facts_),
+          evolution_(function, library_, assumptions_, dominators, loops)
     {
     }
 
-    // Inner loops first. A loop round one that was unrolled waits until that has been simplified.
-    bool visit(const std::vector<Loop *> &siblings)
+    // Inner loops first. A loop round one that is unrolled waits until that has been simplified.
+    void visit(const std::vector<Loop *> &siblings, std::vector<Unrolling> &plans)
     {
-        bool changed = false;
-        for (Loop *loop : std::vector(siblings))
-            changed |= visit(loop->getSubLoops()) || unroll(*loop);
-        return changed;
-    }
-
-    bool run()
-    {
-        for (Loop *loop : std::vector(loops_.getTopLevelLoops()))
-            simplifyLoop(loop, &dominators_, &loops_, &evolution_, &assumptions_, nullptr, false);
-        for (Loop *loop : loops_)
-            formLCSSARecursively(*loop, dominators_, &loops_, &evolution_);
-        return visit(loops_.getTopLevelLoops());
+        for (Loop *loop : siblings) {
+            const size_t before = plans.size();
+            visit(loop->getSubLoops(), plans);
+            if (const std::optional<Unrolling> found = plans.size() == before ? plan(*loop) : std::nullopt)
+                plans.push_back(*found);
+        }
     }
 
 private:
-    bool indexes_private_array(const Loop &loop) const
-    {
-        return any_instruction(loop, [&](const Instruction &instruction) {
-            const auto *address = dyn_cast<GetElementPtrInst>(&instruction);
-            return address && address->getAddressSpace() == private_space &&
-                   AddressWalk(loop, loops_).is_fixed_by_unrolling(address);
-        });
-    }
-
     Limit limit_for(const Loop &loop, bool runs_to_end) const
     {
         const bool asked = hasUnrollTransformation(&loop) == TM_ForcedByUser;
         if (!runs_to_end)
-            return asked || indexes_private_array(loop) ? with_unknown_exit : Limit{};
+            return asked || indexes_private_array(loop, loops_) ? with_unknown_exit : Limit{};
         if (asked)
             return when_asked;
-        if (indexes_private_array(loop))
+        if (indexes_private_array(loop, loops_))
             return for_private_arrays;
         return loop.isInnermost() && !any_instruction(loop, is_barrier) ? otherwise : Limit{};
     }
 
-    bool unroll(Loop &loop)
+    // The block that ends the loop after `trips` at the latest.
+    BasicBlock *bounding_test(const Loop &loop, unsigned trips)
+    {
+        SmallVector<BasicBlock *> exiting;
+        loop.getExitingBlocks(exiting);
+        const auto found = find_if(exiting, [&](const BasicBlock *block) {
+            const auto *most = dyn_cast<SCEVConstant>(
+                evolution_.getExitCount(&loop, block, ScalarEvolution::ConstantMaximum));
+            return most && most->getAPInt() == trips - 1 && isa<BranchInst>(block->getTerminator());
+        });
+        return found == exiting.end() ? nullptr : *found;
+    }
+
+    std::optional<Unrolling> plan(Loop &loop)
     {
         const unsigned trips = evolution_.getSmallConstantMaxTripCount(&loop);
-        if (trips == 0 || hasUnrollTransformation(&loop) & TM_Disable)
-            return false;
+        BasicBlock *test = trips ? bounding_test(loop, trips) : nullptr;
+        if (!test || !loop.isLoopSimplifyForm() || hasUnrollTransformation(&loop) & TM_Disable)
+            return std::nullopt;
         const bool runs_to_end = evolution_.getSmallConstantTripCount(&loop) == trips;
 
         // `#pragma unroll N` with fewer copies than the loop has iterations leaves a loop.
         const unsigned wish = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count").value_or(trips);
-        const unsigned copies = runs_to_end && wish + 1 < trips ? wish : trips;
+        const unsigned copies = runs_to_end && wish < trips - 1 ? wish : trips;
 
         uint64_t size = 0;
         for (const BasicBlock *block : loop.blocks())
             size += inlined_size(*block, callees_) * copies;
         const Limit limit = limit_for(loop, runs_to_end);
         if (copies > limit.trips || size > std::min(limit.instructions, budget_))
-            return false;
+            return std::nullopt;
         budget_ -= size;
-
-        const LoopUnrollResult result =
-            UnrollLoop(&loop, {.Count = copies}, &loops_, &evolution_, &dominators_, &assumptions_, &target_,
-                       nullptr, /*PreserveLCSSA=*/true);
-        if (result == LoopUnrollResult::PartiallyUnrolled)
-            loop.setLoopAlreadyUnrolled();
-        return result != LoopUnrollResult::Unmodified;
+        return Unrolling{&loop, test, trips, evolution_.getSmallConstantTripCount(&loop, test) == trips,
+                         copies};
     }
 
     const Sizes &callees_;
     uint64_t &budget_;
-    DominatorTree dominators_;
-    LoopInfo loops_;
+    const LoopInfo &loops_;
     AssumptionCache assumptions_;
     TargetLibraryInfoImpl library_facts_;
     TargetLibraryInfo library_;
-    TargetTransformInfo target_;
     ScalarEvolution evolution_;
 };
 
@@ -170,7 +170,22 @@ private:
 
 bool unroll_loops(Function &function, const Sizes &callees, uint64_t &budget)
 {
-    return has_loop(function) && Unroller(function, callees, budget).run();
+    if (!has_loop(function))
+        return false;
+    DominatorTree dominators(function);
+    LoopInfo loops(dominators);
+    for (Loop *loop : std::vector(loops.getTopLevelLoops()))
+        simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
+
+    std::vector<Unrolling> plans;
+    Planner(function, dominators, loops, callees, budget).visit(loops.getTopLevelLoops(), plans);
+    for (const Unrolling &plan : plans)
+        formLCSSARecursively(*plan.loop, dominators, &loops, nullptr);
+    for (const Unrolling &plan : plans)
+        unroll(plan);
+    if (!plans.empty())
+        fold_branches(function);
+    return !plans.empty();
 }
 
 } // namespace gensw::clang_pass
