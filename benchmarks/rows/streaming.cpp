@@ -1,6 +1,8 @@
 // Streaming through buffers that are larger than the caches.
 #include "rows/data.hpp"
 
+#include <numeric>
+
 using namespace bench;
 
 namespace {
@@ -36,6 +38,31 @@ ROW(vector_add)
     return {{round_up(n, 256)},
             {256},
             {input(std::move(a)), input(std::move(b)), output(std::move(c)), value(n)}};
+}
+
+ROW(scale_chunks)
+{
+    const int items = 256, chunk = 25'000;
+    auto in = Random().integers<int>(items * chunk, 1000);
+    auto out = tabulate<int>(items * chunk, [&](int i) { return 7 * in[i]; });
+    auto sums = tabulate<int>(
+        items, [&](int i) { return std::accumulate(&in[i * chunk], &in[i * chunk] + chunk, 0); });
+    return {{items},
+            {},
+            {input(std::move(in)), output(std::move(out)), output(std::move(sums)), value(chunk), value(7)}};
+}
+
+ROW(add_bias)
+{
+    const int rows = 4000, columns = 1000;
+    Random random;
+    auto in = random.reals(rows * columns), scale = random.reals(rows), bias = random.reals(columns);
+    auto out = tabulate<float>(rows * columns,
+                               [&](int i) { return in[i] * scale[i / columns] + bias[i % columns]; });
+    return {{rows * columns},
+            {},
+            {input(std::move(in)), input(std::move(scale)), input(std::move(bias)),
+             output(std::move(out), 1e-6), value(columns)}};
 }
 
 ROW(triad_float4)

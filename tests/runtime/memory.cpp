@@ -93,6 +93,18 @@ TEST(memory_indices_that_are_almost_linear)
                 [](int x) { return std::clamp(x - 3, 0, 100); });
 }
 
+TEST(memory_indices_divided_as_size_t)
+{
+    const std::string wide = "mov g21:UQ g10:UD\nmov g22:UQ g2:D\n";
+    const std::string remainder = wide + "math.intmod g23:UQ g21:UQ g22:UQ\nmov g20:UD g23:UQ";
+    check_index(remainder, 200, 45, [](uint32_t x) { return x % 45; });
+    check_index(remainder, 200, -45, [](uint32_t x) { return x; });
+    check_index(wide + "math.intdiv g23:UQ g21:UQ g22:UQ\nmov g20:UD g23:UQ", 200, -1,
+                [](uint32_t) { return 0; });
+    check_index(wide + "mul g23:UQ g21:UQ 0x2000000:UQ\nmath.intmod g24:Q g23:Q g22:Q\nmov g20:UD g24:UQ",
+                200, 45, [](uint64_t x) { return (x << 25) % 45; });
+}
+
 TEST(memory_indices_that_wrap_round)
 {
     check_index("add g21:UD g10:UD g2:UD\nmov g22:UB g21:UD\nmov g20:UD g22:UB", 100, 230,

@@ -1,6 +1,6 @@
 runtime_test = executable(
   'runtime_test',
-  files('flow.cpp', 'harness.cpp', 'memory.cpp', 'opcodes.cpp'),
+  files('flow.cpp', 'harness.cpp', 'memory.cpp', 'opcodes.cpp', 'variants.cpp'),
   dependencies : [dep_runtime, dep_unit],
   # The references need no optimising, and their templates are slow to compile with it.
   override_options : 'optimization=0',

@@ -93,11 +93,22 @@ private:
     Value quotient(bool with_sign, Value a, Value b)
     {
         const unsigned size = a->getType()->getScalarSizeInBits();
-        if (width_ == 1 || size == 64 || llvm::isa<llvm::Constant>(b))
-            return with_sign ? ir_.CreateSDiv(a, b) : ir_.CreateUDiv(a, b);
-        const Type type = eu::integer_type(size, with_sign);
-        return convert(type, Type::DF,
-                       ir_.CreateFDiv(convert(Type::DF, type, a), convert(Type::DF, type, b)));
+        const auto plainly = [&] { return Values{with_sign ? ir_.CreateSDiv(a, b) : ir_.CreateUDiv(a, b)}; };
+        const auto in_doubles = [&](Type type, Value x, Value y) {
+            return convert(type, Type::DF,
+                           ir_.CreateFDiv(convert(Type::DF, type, x), convert(Type::DF, type, y)));
+        };
+        if (width_ == 1 || llvm::isa<llvm::Constant>(b))
+            return plainly()[0];
+        if (size < 64)
+            return in_doubles(eu::integer_type(size, with_sign), a, b);
+        const auto narrowly = [&] {
+            return Values{
+                convert(Type::Q, Type::D,
+                        in_doubles(Type::D, convert(Type::D, Type::Q, a), convert(Type::D, Type::Q, b)))};
+        };
+        Value are_small = ir_.all(ir_.to_mask(ir_.CreateIsNull(ir_.CreateLShr(ir_.CreateOr(a, b), 31))));
+        return ir_.choose(are_small, narrowly, plainly)[0];
     }
 
     Value float_primitive(Opcode op, Value a, Value b, Value c)

@@ -1,19 +1,25 @@
 // From LLVM IR to an object file. The generator has done the vectorising, so the pipeline is short.
 #include "jit/groups.hpp"
+#include "passes/loops.hpp"
 #include "util/error.hpp"
 
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar.h>
 #include <llvm/Transforms/Utils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Vectorize.h>
 
 namespace gensw::jit {
 namespace {
@@ -34,6 +40,19 @@ std::unique_ptr<llvm::TargetMachine> create_machine(const Target &target)
                                  llvm::CodeModel::Small, llvm::CodeGenOpt::Default));
 }
 
+// Work-items that run one at a time leave the lanes free for the iterations of their loops.
+bool widens_loops(const Source &source)
+{
+    if (source.layout.lanes() > 1 || source.layout.packs)
+        return false;
+    const passes::Structure structure(source.program);
+    for (passes::Position at = 0; at < source.program.code.size(); at++)
+        if (source.program.code[at].op == eu::Opcode::Do &&
+            passes::runs_along_arrays(source.program, structure, at))
+            return true;
+    return false;
+}
+
 void promote_variables(llvm::Module &module)
 {
     llvm::legacy::PassManager passes;
@@ -42,7 +61,7 @@ void promote_variables(llvm::Module &module)
     passes.run(module);
 }
 
-void optimise(llvm::Module &module, const llvm::TargetMachine &machine)
+void optimise(llvm::Module &module, const llvm::TargetMachine &machine, bool widens_loops)
 {
     llvm::legacy::PassManager passes;
     passes.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
@@ -54,6 +73,12 @@ void optimise(llvm::Module &module, const llvm::TargetMachine &machine)
     passes.add(llvm::createLICMPass());
     passes.add(llvm::createEarlyCSEPass(true));
     passes.add(llvm::createAggressiveDCEPass());
+    if (widens_loops) {
+        passes.add(llvm::createInstructionCombiningPass());
+        passes.add(llvm::createIndVarSimplifyPass());
+        passes.add(llvm::createLoopVectorizePass());
+        passes.add(llvm::createInstructionCombiningPass());
+    }
     passes.add(llvm::createCFGSimplificationPass());
     passes.run(module);
 }
@@ -64,7 +89,20 @@ llvm::SmallVector<char, 0> generate(llvm::Module &module, llvm::TargetMachine &m
     llvm::SmallVector<char, 0> output;
     llvm::raw_svector_ostream stream(output);
     llvm::legacy::PassManager passes;
-    machine.addPassesToEmitFile(passes, stream, nullptr, kind);
+    auto &target = static_cast<llvm::LLVMTargetMachine &>(machine);
+    llvm::TargetPassConfig *config = target.createPassConfig(passes);
+    auto *machine_code = new llvm::MachineModuleInfoWrapperPass(&target);
+    // To save registers this scheduler runs one chain of a wide tile to its end before it starts the next,
+    // which leaves the core nothing to overlap.
+    config->disablePass(&llvm::MachineSchedulerID);
+    config->setDisableVerify(true);
+    passes.add(config);
+    passes.add(machine_code);
+    config->addISelPasses();
+    config->addMachinePasses();
+    config->setInitialized();
+    target.addAsmPrinter(passes, stream, nullptr, kind, machine_code->getMMI().getContext());
+    passes.add(llvm::createFreeMachineFunctionPass());
     passes.run(module);
     return output;
 }
@@ -88,7 +126,7 @@ std::vector<std::byte> compile(const Source &source, const Listings &listings)
         throw Error("the JIT made invalid LLVM IR: {}", problem);
     promote_variables(module);
     outline(regions);
-    optimise(module, *machine);
+    optimise(module, *machine, widens_loops(source));
 
     if (listings.llvm)
         llvm::raw_string_ostream(*listings.llvm) << module;

@@ -306,6 +306,7 @@ std::vector<Region> emit_kernel(llvm::Module &module, const Source &source)
     function->addFnAttr(llvm::Attribute::NoUnwind);
     function->addFnAttr("no-builtins");
     function->addFnAttr("tune-cpu", source.target.cpu);
+    function->addFnAttr("prefer-vector-width", "512");
     function->addFnAttr("min-legal-vector-width", "512");
     function->addParamAttr(1, llvm::Attribute::NoAlias);
     function->addParamAttr(

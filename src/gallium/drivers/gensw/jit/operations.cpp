@@ -122,6 +122,9 @@ void emit_operation(Tile &tile, Position at)
                                                      : compute(tile, instruction, row, lane);
         },
         tile.shapes.is_masked_write(at) ? tile.masks : Values());
+    if (const passes::Tuple *terms = tile.packed.packs.summed_at(at))
+        for (unsigned n = 0; n < terms->size(); n++)
+            tile.packed.define((*terms)[n], tile.packed.get(*terms), n);
     if (tile.shapes.is_assumed(at))
         test_assumption(tile, instruction);
 }

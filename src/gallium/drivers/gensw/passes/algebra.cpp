@@ -144,10 +144,16 @@ private:
         if (is_signed(a_.type) || (!fits(a_) && !fits(b_)) || (wide.is_register() && !is_argument(wide)))
             return {};
         const Operand zero = imm(Type::UD, 0), one = imm(Type::UD, 1);
-        const Operand high = low(table_.alu(Opcode::Shr, wide, count(32)));
-        return table_.select(
-            table_.compare(Condition::Eq, high, zero), table_.compare(condition, low(a_), low(b_)),
-            fits(a_) ? table_.compare(condition, zero, one) : table_.compare(condition, one, zero));
+
+        return table_.select(has_no_high_half(wide), table_.compare(condition, low(a_), low(b_)),
+                             fits(a_) ? table_.compare(condition, zero, one)
+                                      : table_.compare(condition, one, zero));
+    }
+
+    Operand has_no_high_half(const Operand &x) const
+    {
+        return table_.compare(Condition::Eq, table_.convert(Type::UD, table_.alu(Opcode::Shr, x, count(32))),
+                              imm(Type::UD, 0));
     }
 
     bool is_argument(const Operand &x) const { return table_.made_by(Opcode::Send, x) || unextended(x); }
@@ -325,7 +331,13 @@ private:
         if (bits(type_) == 64 && (possible_bits(a_) | possible_bits(b_)) <= UINT32_MAX)
             return table_.convert(type_,
                                   table_.alu(op, table_.convert(Type::UD, a_), table_.convert(Type::UD, b_)));
-        return {};
+        if (bits(type_) < 64 || possible_bits(a_) > UINT32_MAX || !is_argument(b_))
+            return {};
+        // An id divided as size_t: a divisor beyond 32 bits is simply larger.
+        const Operand low = table_.convert(Type::UD, a_);
+        const Operand small = table_.alu(op, low, table_.convert(Type::UD, b_));
+        return table_.convert(
+            type_, table_.select(has_no_high_half(b_), small, op == Opcode::IntDiv ? imm(Type::UD, 0) : low));
     }
 
     ValueTable &table_;

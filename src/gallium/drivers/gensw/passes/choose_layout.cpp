@@ -1,6 +1,7 @@
 #include "passes/choose_layout.hpp"
 
 #include "passes/cost_model.hpp"
+#include "passes/packs.hpp"
 #include "passes/segments.hpp"
 
 #include <algorithm>
@@ -46,12 +47,11 @@ std::vector<Layout> list_layouts(const eu::Size3 &extent, const Machine &machine
     return layouts;
 }
 
-bool may_have_packs(const Program &program)
+bool has_packs(const Program &program, const Structure &structure)
 {
-    return !has_barriers(program) && std::ranges::any_of(program.code, [](const Instruction &instruction) {
-        return instruction.op == Opcode::Do ||
-               (instruction.is_send(Function::Write) && component_count(instruction) > 1);
-    });
+    const Layout layout{.width = 2, .packs = true};
+    return !has_barriers(program) &&
+           !Packs(program, structure, Shapes(program, structure, layout), layout).leaves().empty();
 }
 
 // The share of a tile's lanes that have a work-item.
@@ -71,11 +71,12 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
     if (!may_spin(program, structure))
         layouts = list_layouts(extent, machine, is_thorough && program.code.size() <= largest_tuned_program);
     if (!layouts.empty() && is_thorough &&
-        program.code.size() <= eu::max_components * largest_tuned_program && may_have_packs(program))
+        program.code.size() <= eu::max_components * largest_tuned_program && has_packs(program, structure))
         for (uint32_t width = 1; width <= std::min(extent[0], machine.native_width()); width *= 2)
             layouts.push_back({.width = width, .speculates = width > 1, .packs = true});
     layouts.emplace_back();
 
+    const bool has_free_range = is_flat(program);
     std::vector<RankedLayout> ranking;
     for (const Layout &layout : layouts) {
         const Cost cost = estimate_cost(program, structure, layout, machine);
@@ -87,7 +88,10 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
             1 + 0.02 * std::log2(vectors) + 0.08 * (layout.rows > 1) + 0.1 * layout.lane_axis;
         const double items = layout.lanes() * occupancy(extent[layout.lane_axis], layout.width) *
                              occupancy(extent[layout.row_axis], layout.rows);
-        ranking.push_back({layout, cost.cycles * caution / items, cost.has_ragged_loops});
+        // The tiles at the ends of a range are the ones that are cut off or fail their assumptions.
+        const double at_ends =
+            has_free_range ? std::min(0.5, double(layout.width) / extent[layout.lane_axis]) : 0;
+        ranking.push_back({layout, cost.cycles * caution * (1 + at_ends) / items, cost.has_ragged_loops});
     }
     std::ranges::stable_sort(ranking, {}, &RankedLayout::cycles_per_item);
     return ranking;

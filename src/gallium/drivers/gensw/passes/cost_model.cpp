@@ -15,8 +15,8 @@ constexpr double assumed_trips = 32;
 // A core overlaps successive tiles or iterations by about this many instructions.
 constexpr double reorder_window = 120;
 
-// What an instruction costs on top each time that the live vectors double beyond the registers.
-constexpr double spill_cycles = 0.15;
+// A vector that has to come back from the stack, with its share of the store.
+constexpr double reload_cycles = 0.45;
 // And a vector that goes round a loop through memory.
 constexpr double carried_spill_cycles = 3;
 // Stepping to the next tile, and computing its ids again.
@@ -58,7 +58,8 @@ public:
     Model(const Program &program, const Structure &structure, const Layout &layout, const Machine &machine)
         : program_(program), code_(program.code), structure_(structure), layout_(layout), machine_(machine),
           shapes_(program, structure, layout), footprint_(program, structure, shapes_, layout, machine),
-          paths_(program.register_count), live_vectors_(program.code.size())
+          paths_(program.register_count), live_vectors_(program.code.size()),
+          last_touched_(program.register_count)
     {
     }
 
@@ -112,7 +113,8 @@ private:
         const Range body = structure_.body(block);
         for (Position at = body.begin; at < body.end; at = structure_.next(at)) {
             if (code_[at].op == Opcode::Do) {
-                const double cycles = loop_cycles(at);
+                const bool is_widened = layout_ == Layout{} && runs_along_arrays(program_, structure_, at);
+                const double cycles = loop_cycles(at) / (is_widened ? 0.6 * machine_.native_width() : 1);
                 totals.inner_loops += weight * assumed_trips * waiting(at) * cycles;
             } else if (code_[at].op == Opcode::If) {
                 totals.cycles += weight * (shapes_.diverges(at) ? 0.5 + 0.6 * mask_vectors() : 0.5);
@@ -154,9 +156,7 @@ private:
             if (structure_.reads(result.reg()).begin < at &&
                 (layout_.packs || !shapes_.of(result).lanes.is_linear()))
                 totals.carried_vectors += footprint_.of(result, result.type);
-            const double spare = machine_.vector_registers - 1.0;
-            timing.issue =
-                count * (timing.issue + spill_cycles * std::max(0.0, std::log2(live_vectors_[at] / spare)));
+            timing.issue = count * timing.issue + reload_cycles * reloads(at);
         }
         for (const Operand &result : instruction.dst)
             timing.issue += 0.6 * footprint_.shuffles(result.reg());
@@ -164,6 +164,20 @@ private:
         totals.instructions += weight * count;
         totals.cycles += weight * timing.issue;
         extend_paths(at, timing.latency, totals);
+    }
+
+    // Where registers run short, the sources that have not been touched for longest are on the stack.
+    double reloads(Position at)
+    {
+        const double spare = machine_.vector_registers - 1.0;
+        double missing = 0;
+        for (const Operand &source : code_[at].src)
+            if (source.is_register() && (layout_.packs || !shapes_.of(source).lanes.is_linear()) &&
+                vector_clock_ - std::exchange(last_touched_[source.reg()], vector_clock_) >= spare)
+                missing += footprint_.of(source, source.type);
+        const Operand &result = code_[at].dst[0];
+        last_touched_[result.reg()] = vector_clock_ += footprint_.of(result, result.type);
+        return missing * std::clamp(2 * (1 - spare / live_vectors_[at]), 0.0, 1.0);
     }
 
     void extend_paths(Position at, double latency, Totals &totals)
@@ -280,7 +294,8 @@ private:
     const Shapes shapes_;
     const Footprint footprint_;
     std::vector<Path> paths_;
-    std::vector<double> live_vectors_;
+    std::vector<double> live_vectors_, last_touched_;
+    double vector_clock_ = 0; // counts the vectors computed so far
     Cost cost_;
 };
 

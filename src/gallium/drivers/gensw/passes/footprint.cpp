@@ -57,6 +57,11 @@ void Footprint::count_packs(const Program &program, const Structure &structure)
         }
     }
 
+    for (Position at = 0; at < program.code.size(); at++)
+        if (const Tuple *terms = packs.summed_at(at))
+            for (const Operand &term : *terms)
+                homes[term.reg()] = terms;
+
     for (const Tuple &leaf : packs.leaves()) {
         if (leaf[0].is_register() && packs.reread(leaf, structure.writes(leaf[0].reg()).begin))
             continue;

@@ -32,7 +32,7 @@ std::optional<int64_t> step_of(const Program &program, const Structure &structur
     const Operand &last = made->src.back();
     const auto a = step_of(program, structure, made->src[0], loop, depth + 1);
     const auto b = made->src.size() == 1 ? 0 : step_of(program, structure, last, loop, depth + 1);
-    if (!a || !b)
+    if (!a || !b || (made->op == Opcode::Send && (*a || *b)))
         return {};
     switch (made->op) {
     case Opcode::Shl:
@@ -43,6 +43,15 @@ std::optional<int64_t> step_of(const Program &program, const Structure &structur
                    : std::nullopt;
     default: return std::abs(*a) + std::abs(*b);
     }
+}
+
+// Whether an update combines a variable's own value with something else.
+bool reduces(const Structure &structure, const Instruction &update, const Operand &variable)
+{
+    return std::ranges::any_of(update.src, [&](const Operand &source) {
+        const Instruction *copy = structure.definition(source);
+        return copy && copy->is_copy() && copy->src[0].as(variable.type) == variable;
+    });
 }
 
 // Whether a value is known from counters and from what the lanes had when they entered the loop.
@@ -69,6 +78,38 @@ bool leaps(const Program &program, const Structure &structure, Position read)
     const std::optional<int64_t> step =
         step_of(program, structure, send.src[eu::offset_source], structure.loop(read));
     return !step || std::abs(*step) > longest_prefetched_step;
+}
+
+bool runs_along_arrays(const Program &program, const Structure &structure, Position loop)
+{
+    const auto step = [&](const Operand &x) { return step_of(program, structure, x, loop); };
+    const Range body = structure.body(loop);
+    unsigned exits = 0, arrays = 0;
+    for (Position at = body.begin; at < body.end; at = structure.next(at)) {
+        const Instruction &instruction = program.code[at];
+        const Instruction *source =
+            instruction.src.empty() ? nullptr : structure.definition(instruction.src[0]);
+        if (structure.holds_jump(at)) {
+            if (++exits > 1 || !source ||
+                !std::ranges::all_of(source->src, [&](const Operand &x) { return step(x).has_value(); }))
+                return false;
+        } else if (instruction.has_address() && !is_pure(instruction)) {
+            const std::optional<int64_t> own = step(instruction.src[eu::offset_source]);
+            const bool is_next = own == bytes(data_type(instruction)) && component_count(instruction) == 1;
+            if (!(is_next || (own == 0 && !instruction.writes_memory())) ||
+                step(instruction.src[eu::base_source]) != 0 || instruction.is_send(Function::Atomic))
+                return false;
+            arrays += is_next;
+        } else if (!is_pure(instruction)) {
+            return false;
+        } else if (!structure.is_value(instruction.dst[0].reg())) {
+            // Only an integer reduction gives the same in another order.
+            if (!source || !info(source->op).commutes || !is_integer(source->dst[0].type) ||
+                !reduces(structure, *source, instruction.dst[0]))
+                return false;
+        }
+    }
+    return exits == 1 && arrays > 0;
 }
 
 Trips classify_trips(const Program &program, const Structure &structure, const Shapes &shapes, Position loop)

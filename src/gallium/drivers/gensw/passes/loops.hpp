@@ -9,6 +9,10 @@ namespace gensw::passes {
 // it.
 bool leaps(const Program &program, const Structure &structure, Position read);
 
+// Whether a loop only counts through arrays, element by element, so that a work-item on its own can run
+// several of its iterations in one vector.
+bool runs_along_arrays(const Program &program, const Structure &structure, Position loop);
+
 // What decides how far apart the lanes of a divergent loop finish.
 enum class Trips {
     ByIds,     // ids and uniform values: all finish at much the same time

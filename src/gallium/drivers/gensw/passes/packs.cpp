@@ -1,5 +1,5 @@
-// Packs grow from the data of vector writes, and from variables that a loop updates alike, towards their
-// sources.
+// Packs grow towards their sources from the data of vector writes, from variables that a loop updates alike,
+// and from the terms of a sum.
 #include "passes/packs.hpp"
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 namespace gensw::passes {
 namespace {
 
-constexpr unsigned deepest_pack = 400;
+constexpr unsigned deepest_pack = 600;
 
 bool are_alike(const Instruction &a, const Instruction &b)
 {
@@ -35,12 +35,15 @@ Packs::Packs(const Program &program, const Structure &structure, const Shapes &s
         for (const Operand &result : code[at].dst)
             writers_[result.reg()].push_back(at);
     for (Position at = 0; at < code.size(); at++)
+        // Components that share a word are cheaper to shift apart.
         if (code[at].is_send(Function::Write) && component_count(code[at]) > 1 &&
-            !code[at].message.is_volatile)
+            !code[at].message.is_volatile && component_count(code[at]) * bytes(data_type(code[at])) > 4)
             add_write(at, {code[at].src.begin() + eu::data_source, code[at].src.end()});
     for (Position at = 0; at < code.size(); at++)
         if (code[at].op == Opcode::Do)
             seed_loop(at);
+    for (const Instruction &instruction : code)
+        seed_sum(instruction);
 }
 
 std::optional<Instruction> Packs::reread(const Tuple &leaf, Position user) const
@@ -75,6 +78,43 @@ const Tuple *Packs::written_at(Position at) const
 {
     const auto found = writes_.find(at);
     return found == writes_.end() ? nullptr : &found->second;
+}
+
+const Tuple *Packs::summed_at(Position at) const
+{
+    const auto found = sums_.find(at);
+    return found == sums_.end() ? nullptr : &found->second;
+}
+
+// Adding up a vector's components ends in a tree whose partial sums are used once each.
+void Packs::seed_sum(const Instruction &root)
+{
+    const auto is_partial_sum = [&](const Operand &x) {
+        const Instruction *made = structure_.definition(x);
+        const Range reads = made ? structure_.reads(x.reg()) : Range{};
+        return made && made->op == Opcode::Add && reads.begin + 1 == reads.end &&
+               program_.code[reads.begin].op == Opcode::Add;
+    };
+    if (root.op != Opcode::Add || is_partial_sum(root.dst[0]))
+        return;
+    Tuple terms = root.src;
+    for (Tuple::iterator inner; terms.size() <= eu::max_components &&
+                                (inner = std::ranges::find_if(terms, is_partial_sum)) != terms.end();) {
+        const Instruction &partial = *structure_.definition(*inner);
+        *inner = partial.src[0];
+        terms.push_back(partial.src[1]);
+    }
+    if (terms.size() < 4 || !std::has_single_bit(terms.size()) || split(terms).empty())
+        return;
+    const auto made_at = [&](const Operand &term) { return structure_.writes(term.reg()).begin; };
+    std::ranges::sort(terms, {}, made_at);
+    const Position last = made_at(terms.back());
+    const auto is_beside = [&](const Operand &term) {
+        return structure_.block(made_at(term)) == structure_.block(last);
+    };
+    if (std::ranges::all_of(terms, is_beside) && !structure_.definition(terms[0])->is_copy() &&
+        sums_.try_emplace(last, terms).second)
+        grow(terms, 0);
 }
 
 void Packs::add_write(Position at, const Tuple &data)

@@ -40,6 +40,9 @@ public:
     // variables.
     const Tuple *written_at(Position at) const;
 
+    // The pack that a sum adds up, at the position of its last member. Its members are taken from it there.
+    const Tuple *summed_at(Position at) const;
+
 private:
     void add_write(Position at, const Tuple &data);
     void grow(const Tuple &tuple, unsigned depth);
@@ -47,6 +50,7 @@ private:
     std::vector<Tuple> split(const Tuple &tuple) const;
     void add_variables(const Tuple &variables);
     void seed_loop(Position loop);
+    void seed_sum(const Instruction &root);
 
     const Program &program_;
     const Structure &structure_;
@@ -58,7 +62,7 @@ private:
     std::vector<Tuple> leaves_;
     std::set<Tuple, TupleOrder> seen_, variables_;
     std::map<Register, Slot> slots_;
-    std::map<Position, Tuple> writes_;
+    std::map<Position, Tuple> writes_, sums_;
 };
 
 } // namespace gensw::passes

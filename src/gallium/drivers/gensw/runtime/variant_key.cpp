@@ -1,8 +1,9 @@
 #include "runtime/variant_key.hpp"
 
 #include "passes/buffer_uses.hpp"
-#include "passes/layout.hpp"
+
 #include "passes/segments.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +23,12 @@ uint64_t usable_cache_bytes()
 {
     static const auto bytes = uint64_t(std::clamp(sysconf(_SC_LEVEL3_CACHE_SIZE), 8l << 20, 48l << 20));
     return bytes;
+}
+
+// Beyond the widest tile, a range only tells how many tiles lie at its ends.
+uint32_t extent_class(uint32_t range)
+{
+    return range >= 1024 ? 4096 : range >= 128 ? 256 : std::bit_floor(range);
 }
 
 // What the sizes would allow. The code has its say when the variant is compiled.
@@ -59,14 +66,20 @@ Traits::Traits(const eu::Program &prepared)
 {
     const passes::Structure structure(prepared);
     for (passes::Position at = 0; at < prepared.code.size(); at++) {
-        has_loops |= prepared.code[at].op == eu::Opcode::Do;
+        const eu::Instruction &instruction = prepared.code[at];
+        has_loops |= instruction.op == eu::Opcode::Do;
+        if (instruction.message.space == eu::Space::Input && passes::is_pure(instruction))
+            input_bytes = std::max(input_bytes, uint64_t(uint32_t(instruction.message.displacement)) +
+                                                    bytes(instruction.dst[0].type));
         cycles_per_item += std::pow(16, std::min(structure.loop_depth(at), 3u)) / 16;
     }
 }
 
 void Traits::classify(const eu::Launch &launch, Effort effort, VariantKey &key) const
 {
-    constexpr uint32_t room = passes::Layout::max_width;
+
+    if (launch.input.size() < input_bytes)
+        throw Error("it reads {} bytes of arguments, but was given {}", input_bytes, launch.input.size());
     key.effort = effort;
     key.facts.set_pointers(launch);
     key.facts.images.assign(launch);
@@ -74,8 +87,7 @@ void Traits::classify(const eu::Launch &launch, Effort effort, VariantKey &key) 
     key.facts.known_words.clear();
     for (unsigned axis = 0; axis < 3 && !cooperates; axis++) {
         const uint32_t range = launch.group_size[axis] * launch.group_count[axis];
-        key.extent[axis] =
-            effort == Effort::Quick && range > 1 ? room : std::min(std::bit_floor(range), room);
+        key.extent[axis] = extent_class(effort == Effort::Quick && range > 1 ? UINT32_MAX : range);
     }
     if (effort != Effort::Quick) {
         propose_uses(*this, launch, key.facts);

@@ -30,6 +30,7 @@ struct Traits {
     bool is_flat, cooperates, has_barriers, may_tally;
     bool has_loops = false; // if so, no estimate of its time can be trusted
     double cycles_per_item = 0;
+    uint64_t input_bytes = 0; // that it reads at fixed offsets
     std::vector<uint32_t> stride_arguments;
 };
 

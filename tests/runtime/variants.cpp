@@ -1,0 +1,155 @@
+// What only large launches, large kernels and hot kernels get.
+#include "harness.hpp"
+
+#include "runtime/contest.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "support/unit.hpp"
+
+using gensw::runtime::Contest;
+using harness::Fenced;
+using harness::Run;
+
+namespace {
+
+// The rank that a kernel ends up with, if each of its launches takes seconds(rank, launch).
+uint32_t winner(auto seconds)
+{
+    Contest contest(3, 0.02, false);
+    for (int launch = 0; launch < 500; launch++)
+        contest.record(contest.next(), seconds(contest.next(), launch), 1000);
+    return contest.next();
+}
+
+} // namespace
+
+TEST(variants_tally_onto_what_the_buffer_held)
+{
+    constexpr uint32_t items = 700'001;
+    const Fenced<uint32_t> counts(16, [](size_t n) { return n; });
+    const Fenced<int64_t> lowest(16, [](size_t n) { return n % 2 ? 5 : -10'000'000; });
+    Run{R"(
+        and g20:UD g10:UD 15:UD
+        shl g21:UD g20:UD 2:UD
+        send.atomic.add.global g0:UQ g21:UD 3:UD
+        shl g22:UD g20:UD 3:UD
+        mov g23:Q g10:UD
+        neg g24:Q g23:Q
+        send.atomic.min.global g1:UQ g22:UD g24:Q)",
+        {counts.memory(), lowest.memory()},
+        {items, 1, 1}}("");
+    for (uint32_t n = 0; n < 16; n++) {
+        const uint32_t hits = (items - 1 - n) / 16 + 1;
+        assert_int_equal(counts[n], n + 3 * hits);
+        assert_int_equal(lowest[n], n % 2 ? -int64_t(n + 16 * (hits - 1)) : -10'000'000);
+    }
+}
+
+TEST(variants_stream_at_any_alignment)
+{
+    for (const uint32_t items : {13'000'000, 13'000'003}) {
+        const Fenced<uint32_t> out(items);
+        Run{"shl g20:UD g10:UD 2:UD\nsend.write.global g0:UQ g20:UD g10:UD", {out.memory()}, {items, 1, 1}}(
+            "");
+        uint32_t right = 0;
+        while (right < items && out[right] == right)
+            right++;
+        assert_int_equal(right, items);
+    }
+}
+
+TEST(variants_keep_vectors_whole_through_a_divergent_loop)
+{
+    constexpr uint32_t items = 37;
+    const Fenced<uint32_t> in(2 * items + 1, [](size_t n) { return n * n; });
+    for (const char *lanes : {"1v", "4v"}) {
+        const Fenced<uint32_t> out(2 * items);
+        Run{R"(
+            shl g20:UD g10:UD 3:UD
+            send.read.global {g21:UD g22:UD g23:UD} g0:UQ g20:UD
+            mov g30:UD g21:UD
+            mov g31:UD g22:UD
+            mov g32:UD 0:UD
+            do
+              mov g33:UD g30:UD
+              mov g34:UD g31:UD
+              cmp.ge f35 g32:UD g10:UD
+              (+f35) if
+                mov g40:UD g33:UD
+                mov g41:UD g34:UD
+                break
+              endif
+              xor g36:UD g34:UD g22:UD
+              xor g37:UD g33:UD g23:UD
+              mul g30:UD g36:UD 3:UD
+              mul g31:UD g37:UD 5:UD
+              add g32:UD g32:UD 1:UD
+            while
+            send.write.global g1:UQ g20:UD g40:UD g41:UD)",
+            {in.memory(), out.memory()},
+            {items, 1, 1}}(lanes);
+        for (size_t item = 0; item < items; item++) {
+            uint32_t x = in[2 * item], y = in[2 * item + 1];
+            for (size_t round = 0; round < item; round++)
+                y = (std::exchange(x, (y ^ in[2 * item + 1]) * 3) ^ in[2 * item + 2]) * 5;
+            assert_int_equal(out[2 * item], x);
+            assert_int_equal(out[2 * item + 1], y);
+        }
+    }
+}
+
+TEST(variants_of_a_huge_kernel_jump_out_of_their_functions)
+{
+    constexpr uint32_t items = 19, steps = 2100;
+    std::string code = "mov g20:UD g10:UD\ndo\nmov g100:UD g20:UD\n";
+    for (uint32_t step = 0, last = 100; step < steps; step++, last += 2) {
+        code += fmt::format("mul g{1}:UD g{0}:UD 69069:UD\nxor g{2}:UD g{1}:UD {3}:UD\n", last, last + 1,
+                            last + 2, step + 1);
+        if (step % 700 == 600)
+            code += fmt::format(
+                "cmp.l f{1} g{0}:UD 0x40000000:UD\n(+f{1}) if\nmov g21:UD g{0}:UD\nbreak\nendif\n", last + 2,
+                10000 + step);
+    }
+    code +=
+        fmt::format("mov g20:UD g{}:UD\nwhile\nshl g22:UD g10:UD 2:UD\nsend.write.global g0:UQ g22:UD g21:UD",
+                    100 + 2 * steps);
+    const Fenced<uint32_t> out(items);
+    Run{code, {out.memory()}, {items, 1, 1}}("");
+    for (uint32_t item = 0; item < items; item++) {
+        uint32_t x = item;
+        for (uint32_t step = 0; x = (x * 69069) ^ (step + 1), step % 700 != 600 || x >= 0x40000000;)
+            step = (step + 1) % steps;
+        assert_int_equal(out[item], x);
+    }
+}
+
+TEST(variants_refuse_too_few_arguments)
+{
+    const Run run{"send.read.input {g20:UD} 0:UQ 40:UD\nsend.write.slm 0:UQ 0:UD g20:UD"};
+    assert_contains(unit::error_of([&] { run(""); }), "reads 44 bytes of arguments, but was given 0");
+}
+
+TEST(contest_goes_to_the_clearly_fastest)
+{
+    assert_int_equal(winner([](uint32_t rank, int) { return rank == 2 ? 0.007 : 0.01; }), 2);
+    assert_int_equal(winner([](uint32_t rank, int) { return rank == 1 ? 0.0098 : 0.01; }), 0);
+}
+
+TEST(contest_is_not_fooled_by_work_that_shrinks)
+{
+    bool has_shrunk = false;
+    assert_int_equal(winner([&](uint32_t rank, int) { return (has_shrunk |= rank != 0) ? 0.005 : 0.01; }), 0);
+}
+
+TEST(contest_waits_until_the_kernel_has_earned_it)
+{
+    for (const bool is_ragged : {false, true}) {
+        Contest contest(2, 0.02, is_ragged);
+        for (int launch = 0; launch < 2; launch++)
+            contest.record(0, 0.01, 1000);
+        assert_int_equal(contest.next(), is_ragged);
+    }
+}
