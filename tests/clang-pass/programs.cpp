@@ -139,6 +139,22 @@ TEST(an_image_passes_through_variables_and_functions)
     assert_int_equal(out.read<int>()[0], 42);
 }
 
+TEST(a_copy_may_cover_part_of_a_vector)
+{
+    const auto out = output<float>(R"(
+        typedef struct { float f[5]; } Five;
+        kernel void k(global float8 *a)
+        {
+            union { float8 vector; float f[8]; } u = {*a + (float8)(0, 1, 2, 3, 4, 5, 6, 7)};
+            const Five five = *(Five *)&u.f[1];
+            u.vector += 10;
+            *(Five *)&u.f[2] = five;
+            *a = u.vector;
+        })",
+                                   8);
+    assert_true(out == std::vector<float>({10, 11, 1, 2, 3, 4, 5, 17}));
+}
+
 TEST(a_program_may_overload_a_builtin)
 {
     const auto out = output<int>(R"(

@@ -1,6 +1,7 @@
 // Turns memset, memcpy and memmove into loads and stores. Clover crashes on a copy out of constant memory,
 // which is what an initialiser such as `int a[4] = {1, 2, 3, 4}` becomes, and copies the rest byte by byte.
 #include "clang-pass/loops.hpp"
+#include "clang-pass/partial_vectors.hpp"
 #include "clang-pass/passes.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -69,7 +70,40 @@ void expand(MemIntrinsic &call)
     call.eraseFromParent();
 }
 
+// Every part of a vector of four or fewer has a length that SPIR-V allows, so those do not count.
+uint64_t largest_private_vector(Function &function)
+{
+    uint64_t bytes = 0;
+    for (Instruction &instruction : instructions(function)) {
+        const Value *address = getLoadStorePointerOperand(&instruction);
+        if (!address || !points_into(*address, private_space))
+            continue;
+        const auto *vector = dyn_cast<FixedVectorType>(getLoadStoreType(&instruction));
+        if (vector && vector->getNumElements() > 4)
+            bytes = std::max(bytes, vector->getPrimitiveSizeInBits().getFixedSize() / 8);
+    }
+    return bytes;
+}
+
+bool may_cut(const MemIntrinsic &call, uint64_t vector_bytes)
+{
+    const auto *length = dyn_cast<ConstantInt>(call.getLength());
+    const auto *copy = dyn_cast<MemTransferInst>(&call);
+    const Align alignment = std::min(call.getDestAlign().valueOrOne(),
+                                     (copy ? copy->getSourceAlign() : call.getDestAlign()).valueOrOne());
+    return length && commonAlignment(alignment, length->getZExtValue()).value() < vector_bytes;
+}
+
 } // namespace
+
+void expand_copies_of_partial_vectors(Function &function)
+{
+    const std::vector<MemIntrinsic *> calls = find_all<MemIntrinsic>(function);
+    const uint64_t vector_bytes = calls.empty() ? 0 : largest_private_vector(function);
+    for (MemIntrinsic *call : reverse(calls))
+        if (may_cut(*call, vector_bytes))
+            expand(*call);
+}
 
 bool expand_memory_intrinsics(Function &function)
 {

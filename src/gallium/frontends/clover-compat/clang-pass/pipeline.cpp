@@ -1,5 +1,6 @@
 #include "clang-pass/passes.hpp"
 
+#include "clang-pass/partial_vectors.hpp"
 #include "clang-pass/source_marks.hpp"
 #include "util/error.hpp"
 
@@ -42,6 +43,7 @@ public:
 
     void operator()(Function &function)
     {
+        expand_copies_of_partial_vectors(function);
         passes_.run(function);
         // An index that has just become a constant gives SROA a second chance.
         if (optimize_ && (fold_branches(function) || !find_all<AllocaInst>(function).empty()))
