@@ -24,6 +24,7 @@ APPLICATIONS = {
     "boost": ["libboost-dev"],
     "hashcat": ["hashcat"],
     "darktable": ["darktable", "python3-opencv"],
+    "beside_pocl": ["pocl-opencl-icd", "python3-pyopencl"],
 }
 
 
@@ -88,7 +89,7 @@ def main():
     choice.add_argument("--case", action="append", default=[], help="run the cases that match this pattern")
     choice.add_argument("--time", action="store_true", help="time each first result beside Debian's PoCL")
     options = parser.parse_args()
-    names = options.names or list(APPLICATIONS)
+    names = options.names or [name for name in APPLICATIONS if not (options.time and name == "beside_pocl")]
     if unknown := set(names) - set(APPLICATIONS):
         parser.error(f"no such application: {', '.join(sorted(unknown))}")
 
@@ -99,7 +100,7 @@ def main():
     results = {name: time_first_result(name) if options.time else check(name, options.case) for name in names}
     print()
     for name, (_, summary) in results.items():
-        print(f"{name:10} {summary}")
+        print(f"{name:12} {summary}")
     return 0 if all(passed for passed, _ in results.values()) else 1
 
 
