@@ -94,7 +94,8 @@ bool is_ours(cl_mem memory)
 cl_mem register_memory(Owned<cl_mem> handle, cl_mem_flags flags, void *host_pointer,
                        Owned<cl_mem> image_buffer)
 {
-    auto record = std::make_shared<Memory>(flags & host_pointer_flags, host_pointer, std::move(image_buffer));
+    auto record =
+        std::make_shared<Memory>(Memory{flags & host_pointer_flags, host_pointer, std::move(image_buffer)});
     cl_mem memory = memories.add(std::move(handle), std::move(record));
     // The first callback to be set is the last to be called.
     next.clSetMemObjectDestructorCallback(

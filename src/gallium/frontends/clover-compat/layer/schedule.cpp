@@ -14,6 +14,8 @@
 namespace gensw::layer {
 
 struct Queue {
+    explicit Queue(cl_command_queue of) : handle(of) {}
+
     cl_command_queue handle;
     std::recursive_mutex mutex; // a command may call the application, and that may call us
     std::list<WaitingCommand> waiting;
