@@ -4,8 +4,9 @@
 //     (int *)&pair     ->     (int *)&pair.first
 #include "clang-pass/passes.hpp"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace gensw::clang_pass {
 namespace {
@@ -17,6 +18,9 @@ void unfold_constant_expressions(Instruction &instruction)
 {
     auto *phi = dyn_cast<PHINode>(&instruction);
     for (Use &operand : instruction.operands()) {
+        // Clang leaves as_uchar4(3u) as a cast of <1 x i32>, a type that SPIR-V lacks.
+        if (auto *number = dyn_cast<ConstantExpr>(operand); number && !number->getType()->isPointerTy())
+            operand = ConstantFoldConstant(number, instruction.getModule()->getDataLayout());
         auto *expression = dyn_cast<ConstantExpr>(operand);
         if (!expression)
             continue;
@@ -50,6 +54,27 @@ void cast_from_first_member(CastInst &cast)
     cast.eraseFromParent();
 }
 
+// Mesa turns an access through a cast of a vector's address into a cast of the whole vector, and crashes if
+// that has more than 16 components. It does not see through arithmetic.
+void hide_wide_vector(BitCastInst &cast)
+{
+    if (!cast.getSrcTy()->isPointerTy())
+        return;
+    Value *source = cast.getOperand(0);
+    while (auto *earlier = dyn_cast<BitCastInst>(source))
+        source = earlier->getOperand(0);
+    const Type *vector = source->getType()->getNonOpaquePointerElementType();
+    const unsigned part = cast.getDestTy()->getNonOpaquePointerElementType()->getScalarSizeInBits();
+    if (!vector->isVectorTy() || part == 0 || vector->getPrimitiveSizeInBits() <= 16 * part)
+        return;
+
+    IRBuilder<> builder(&cast);
+    Value *address = builder.CreatePtrToInt(source, builder.getInt64Ty());
+    address = builder.Insert(BinaryOperator::CreateAdd(address, builder.getInt64(0)));
+    cast.replaceAllUsesWith(builder.CreateIntToPtr(address, cast.getDestTy()));
+    cast.eraseFromParent();
+}
+
 } // namespace
 
 void guard_struct_casts(Function &function)
@@ -58,6 +83,8 @@ void guard_struct_casts(Function &function)
         unfold_constant_expressions(*instruction);
     for (CastInst *cast : find_all<CastInst>(function))
         cast_from_first_member(*cast);
+    for (BitCastInst *cast : find_all<BitCastInst>(function))
+        hide_wide_vector(*cast);
 }
 
 } // namespace gensw::clang_pass
