@@ -51,6 +51,16 @@ class Driver(TraceCase):
         self.assertAlmostEqual(second["ts"] - first["ts"], 1e6 + 2, places=3)
         self.assertEqual(self.values("EU active"), [0.5, 0.5])
 
+    def test_the_simulator_has_tracks_and_counters(self):
+        self.record("env", "GENSW_SIM=run", PRODUCER, "waiting_launch")
+        tracks = {event["tid"]: event["args"]["name"] for event in self.find("M", "thread_name")}
+        threads = [event for event in self.find("X", "twice") if event["cat"] == "gensw.model"]
+        self.assertGreaterEqual(len(threads), 3)  # one for each group at least
+        for thread in threads:
+            self.assertRegex(tracks[thread["tid"]], r"^EU \d+ thread \d+$")
+        shares = list(zip(*(self.values(f"EU {state}") for state in ("active", "stalled", "idle"))))
+        self.assertEqual({round(sum(moment), 6) for moment in shares}, {1})
+
     def test_kernels_are_named_for_perf(self):
         command = [GENSW, "exec", "--", "env", "GENSW_DEBUG=perfmap", PRODUCER, "waiting_launch"]
         with subprocess.Popen(command) as process:
