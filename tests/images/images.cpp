@@ -275,3 +275,24 @@ TEST(queries_tell_read_only_and_write_only_images_apart)
     for (size_t i = 0; i < wanted.size(); i++)
         assert_int_equal(got[i], wanted[i]);
 }
+
+TEST(half_colours_are_read_and_written)
+{
+    const ocl::Program program(R"(
+        #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        constant sampler_t nearest = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+        kernel void k(read_only image2d_t in, write_only image2d_t out)
+        {
+            const int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imageh(out, at, (half4)(read_imageh(in, at).wz, read_imageh(in, nearest, at).yx));
+        })");
+    const Picture in(plane.type, {CL_RGBA, CL_HALF_FLOAT}, plane.size);
+    Picture out(plane.type, {CL_RGBA, CL_FLOAT}, plane.size);
+    const ocl::Memory image = out.upload();
+    ocl::Kernel(program, "k").run({.global = {size_t(in.size[0]), size_t(in.size[1])}}, in.upload(), image);
+    out.download(image);
+    for (const auto &[x, y, z, unused] : positions(in, 0)) {
+        const auto [r, g, b, a] = in.texel({x, y, z});
+        expect(out, x, out.texel({x, y, z}), {a, b, g, r});
+    }
+}

@@ -31,6 +31,7 @@ llvm::Value *lower_vector_access(llvm::IRBuilder<> &builder, const BuiltinCall &
 llvm::Value *lower_work_item_function(llvm::IRBuilder<> &builder, const BuiltinCall &builtin);
 llvm::Value *lower_atomic(llvm::IRBuilder<> &builder, const BuiltinCall &builtin);
 llvm::Value *lower_async_copy(llvm::IRBuilder<> &builder, const BuiltinCall &builtin);
+llvm::Value *lower_half_image_access(llvm::IRBuilder<> &builder, const BuiltinCall &builtin);
 
 // To a floating-point type, in the rounding mode that a built-in's name ends with.
 llvm::Value *convert_float(llvm::IRBuilder<> &builder, llvm::Value *value, llvm::Type *to,

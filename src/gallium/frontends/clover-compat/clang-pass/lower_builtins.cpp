@@ -20,7 +20,7 @@ void lower(const BuiltinCall &builtin)
 {
     IRBuilder<> builder(&builtin.call);
     for (const auto lowering : {lower_mad, lower_conversion, lower_vector_access, lower_work_item_function,
-                                lower_async_copy, lower_atomic})
+                                lower_async_copy, lower_atomic, lower_half_image_access})
         if (Value *result = lowering(builder, builtin))
             return builtin.replace_with(result);
 }

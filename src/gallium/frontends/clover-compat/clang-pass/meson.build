@@ -23,6 +23,7 @@ lib_clang_pass = shared_library(
   'constant_arrays.cpp',
   'conversions.cpp',
   'fold_branches.cpp',
+  'half_images.cpp',
   'link_builtins.cpp',
   'loop_copies.cpp',
   'loops.cpp',
