@@ -59,7 +59,8 @@ class PipeLoader(unittest.TestCase):
 
     def test_only_the_entry_points_are_exported(self):
         symbols = run(["nm", "--dynamic", "--defined-only", "--just-symbols", MODULE]).stdout.split()
-        self.assertEqual([name for name in symbols if not name.startswith("gensw_")], ["swrast_driver_descriptor"])
+        others = [name for name in symbols if not name.startswith("gensw_")]
+        self.assertEqual(others, ["swrast_driver_descriptor"])
 
     def test_other_drivers_go_to_the_stock_module(self):
         for driver in ["llvmpipe", None]:
@@ -82,11 +83,13 @@ class PipeLoader(unittest.TestCase):
         ours = after_loading(name, MESA_SHADER_CACHE_DIR=self.folder)
         self.assertEqual(Path(ours).parent, self.folder)
         self.assertEqual(after_loading(name, MESA_SHADER_CACHE_DIR=ours), ours)
-        self.assertEqual(after_loading(name, MESA_SHADER_CACHE_DIR=ours, GALLIUM_DRIVER=None), str(self.folder))
+        stock = after_loading(name, MESA_SHADER_CACHE_DIR=ours, GALLIUM_DRIVER=None)
+        self.assertEqual(stock, str(self.folder))
 
     def test_the_layer_is_listed_once_before_the_users(self):
         layers = after_loading("OPENCL_LAYERS", OPENCL_LAYERS="theirs.so")
-        self.assertRegex(layers, r"^[^:]*/gensw-layer\.so(:theirs\.so)?$")  # the loader cuts the list as it reads
+        # The ICD loader cuts the list short as it reads it.
+        self.assertRegex(layers, r"^[^:]*/gensw-layer\.so(:theirs\.so)?$")
         self.assertEqual(after_loading("OPENCL_LAYERS", OPENCL_LAYERS=layers), layers)
 
 

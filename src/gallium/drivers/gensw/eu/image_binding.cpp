@@ -37,7 +37,8 @@ ImageBinding bind_image(const Program &program, const Message &message, const Im
     const ImageKind kind = message.binding < slots.size() ? slots[message.binding] : ImageKind{};
     const auto format = texel_format(kind.format);
     if (!format)
-        throw Error("{} {} {}", space_names[unsigned(message.space)], message.binding, kind.format ? "has a format that is not supported" : "is not bound");
+        throw Error("{} {} {}", space_names[unsigned(message.space)], message.binding,
+                    kind.format ? "has a format that is not supported" : "is not bound");
     const bool samples = message.function == Function::Sample;
     return {unsigned(message.binding + (is_texture ? 0 : kinds.textures.size())), kind, *format,
             samples ? find_sampler(program, message.sampler, kinds.samplers) : Sampler{}};
