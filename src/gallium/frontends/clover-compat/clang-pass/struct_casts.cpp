@@ -5,6 +5,7 @@
 #include "clang-pass/passes.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -54,8 +55,32 @@ void cast_from_first_member(CastInst &cast)
     cast.eraseFromParent();
 }
 
+// Mesa does not see through arithmetic on an address, not even an addition of 0.
+void replace_by_sum(Instruction &pointer, Value *base, Value *offset)
+{
+    IRBuilder<> builder(&pointer);
+    Value *address = builder.CreatePtrToInt(base, builder.getInt64Ty());
+    address = builder.Insert(BinaryOperator::CreateAdd(address, offset));
+    pointer.replaceAllUsesWith(builder.CreateIntToPtr(address, pointer.getType()));
+    pointer.eraseFromParent();
+}
+
+// Mesa takes a component of a private vector to lie outside it, and drops the access. Only SROA forms such an
+// address, where a volatile access keeps the vector in memory.
+void hide_vector_component(GetElementPtrInst &component)
+{
+    if (component.getAddressSpace() != 0 || component.getNumIndices() < 2)
+        return;
+    const SmallVector<Value *> path(component.idx_begin(), component.idx_end() - 1);
+    if (!GetElementPtrInst::getIndexedType(component.getSourceElementType(), path)->isVectorTy())
+        return;
+    IRBuilder<> builder(&component);
+    Value *offset = EmitGEPOffset(&builder, component.getModule()->getDataLayout(), &component, true);
+    replace_by_sum(component, component.getPointerOperand(), offset);
+}
+
 // Mesa turns an access through a cast of a vector's address into a cast of the whole vector, and crashes if
-// that has more than 16 components. It does not see through arithmetic.
+// that has more than 16 components.
 void hide_wide_vector(BitCastInst &cast)
 {
     if (!cast.getSrcTy()->isPointerTy())
@@ -67,12 +92,7 @@ void hide_wide_vector(BitCastInst &cast)
     const unsigned part = cast.getDestTy()->getNonOpaquePointerElementType()->getScalarSizeInBits();
     if (!vector->isVectorTy() || part == 0 || vector->getPrimitiveSizeInBits() <= 16 * part)
         return;
-
-    IRBuilder<> builder(&cast);
-    Value *address = builder.CreatePtrToInt(source, builder.getInt64Ty());
-    address = builder.Insert(BinaryOperator::CreateAdd(address, builder.getInt64(0)));
-    cast.replaceAllUsesWith(builder.CreateIntToPtr(address, cast.getDestTy()));
-    cast.eraseFromParent();
+    replace_by_sum(cast, source, ConstantInt::get(Type::getInt64Ty(cast.getContext()), 0));
 }
 
 } // namespace
@@ -81,6 +101,8 @@ void guard_struct_casts(Function &function)
 {
     for (Instruction *instruction : find_all<Instruction>(function))
         unfold_constant_expressions(*instruction);
+    for (GetElementPtrInst *component : find_all<GetElementPtrInst>(function))
+        hide_vector_component(*component);
     for (CastInst *cast : find_all<CastInst>(function))
         cast_from_first_member(*cast);
     for (BitCastInst *cast : find_all<BitCastInst>(function))
