@@ -71,7 +71,7 @@ Traits::Traits(const eu::Program &prepared)
         if (instruction.message.space == eu::Space::Input && passes::is_pure(instruction))
             input_bytes = std::max(input_bytes, uint64_t(uint32_t(instruction.message.displacement)) +
                                                     bytes(instruction.dst[0].type));
-        cycles_per_item += std::pow(16, std::min(structure.loop_depth(at), 3u)) / 16;
+        cycles_per_item += std::pow(256, std::min(structure.loop_depth(at), 2u)) / 8;
     }
 }
 
