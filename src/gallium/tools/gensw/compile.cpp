@@ -5,9 +5,11 @@
 #include "dump_folder.hpp"
 #include "installation.hpp"
 #include "sizes.hpp"
+#include "source_lines.hpp"
 #include "subcommand.hpp"
 
 #include "runtime/listing.hpp"
+#include "sim/report/records.hpp"
 #include "tgsi/text.hpp"
 #include "util/files.hpp"
 
@@ -55,11 +57,12 @@ public:
                      .help = "TGSI if its name ends in .tgsi, else OpenCL C",
                      .value_name = "FILE",
                      .required = true},
-                    {"--emit", &stage_, "The stage", "STAGE", {"nir", "tgsi", "eu", "llvm", "asm"}},
+                    {"--emit", &stage_, "The stage", "STAGE", {"nir", "tgsi", "eu", "gen", "llvm", "asm"}},
                     {"--kernel", &kernel_, "Only this kernel", "NAME"},
                     {"--options", &options_, "Build options, as for clBuildProgram", "TEXT"},
                     {"-D", &defines_, "Define a macro", "NAME[=VALUE]"},
                     {"-I", &include_folders_, "Search this folder for headers, after the file's own", "DIR"},
+                    {"--source", &quotes_source_, "Quote the source's lines in the tgsi or eu stage"},
                     {"--simd",
                      &simd_,
                      "Work-items side by side; by default the compiler chooses",
@@ -73,9 +76,12 @@ public:
 
     int run() override
     {
+        const bool is_tgsi = fs::path(file_).extension() == ".tgsi";
+        if (quotes_source_ && (is_tgsi || (stage_ != "tgsi" && stage_ != "eu")))
+            throw Error("--source needs OpenCL C, and --emit tgsi or eu");
         if (simd_)
             apply_environment({{"GENSW_LANES", std::to_string(simd_)}});
-        const std::string output = fs::path(file_).extension() == ".tgsi" ? compile_tgsi() : compile_source();
+        const std::string output = is_tgsi ? compile_tgsi() : compile_source();
         fmt::print("{}", wants_colour() ? coloured(output) : output);
         return 0;
     }
@@ -97,6 +103,10 @@ private:
         const TemporaryFolder folder;
         apply_environment(driver_environment());
         apply_environment({{"GENSW_DUMP_DIR", folder.path}, {"GENSW_DUMP_STAGES", first_stage}});
+        const std::string records = folder.path + "/records";
+        write_file(records, "");
+        apply_environment(
+            {{sim::tool_variable, quotes_source_ ? "profile" : ""}, {sim::records_variable, records}});
         const std::vector<std::string> names = build_program(find_device(), source, file_, build_options());
 
         const std::vector<Dump> dumps = list_dumps(folder.path, '.' + first_stage);
@@ -106,7 +116,11 @@ private:
             if (dump == dumps.end())
                 throw Error("kernel {} cannot be compiled", name);
             const std::string text = read_file(dump->path);
-            listings.push_back(stage_ == "nir" ? text : print_stage(tgsi::parse(text, name)));
+            if (quotes_source_)
+                listings.push_back(quote_source(
+                    print_stage(with_marks_as_lines(tgsi::parse(text, name), read_file(records))), source));
+            else
+                listings.push_back(stage_ == "nir" ? text : print_stage(tgsi::parse(text, name)));
         }
         return fmt::format("{}", fmt::join(listings, "\n"));
     }
@@ -138,12 +152,15 @@ private:
         const runtime::Listing listing(shader, three_sizes(block_, "--block"));
         if (stage_ == "eu")
             return listing.eu_code();
+        if (stage_ == "gen")
+            return listing.gen_code(simd_);
         const auto [llvm, assembly] = listing.host_code();
         return stage_ == "llvm" ? llvm : assembly;
     }
 
     std::string file_, stage_ = "tgsi", kernel_, options_;
     std::vector<std::string> defines_, include_folders_;
+    bool quotes_source_ = false;
     uint32_t simd_ = 0;
     std::vector<uint32_t> block_{runtime::Listing::usual_group_size[0]};
 };

@@ -6,6 +6,8 @@ namespace gensw::cli {
 std::unique_ptr<Subcommand> make_exec();
 std::unique_ptr<Subcommand> make_compile();
 std::unique_ptr<Subcommand> make_run();
+std::unique_ptr<Subcommand> make_diff();
+std::unique_ptr<Subcommand> make_info();
 std::unique_ptr<Subcommand> make_profile();
 std::unique_ptr<Subcommand> make_check();
 std::unique_ptr<Subcommand> make_tune();
@@ -21,6 +23,8 @@ std::vector<std::unique_ptr<Subcommand>> all_subcommands()
     all.push_back(make_exec());
     all.push_back(make_compile());
     all.push_back(make_run());
+    all.push_back(make_diff());
+    all.push_back(make_info());
     all.push_back(make_profile());
     all.push_back(make_check());
     all.push_back(make_tune());

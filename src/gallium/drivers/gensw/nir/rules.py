@@ -54,7 +54,8 @@ def wide_lowerings() -> list[Rule]:
         (("imul_high", x, b), ("isub", ("isub", ("umul_high", a, b), ("iand", ("ishr", a, 63), b)),
                                ("iand", ("ishr", b, 63), a))),
         (("bit_count", x), ("iadd", ("bit_count", low), ("bit_count", high))),
-        (("ufind_msb", x), ("bcsel", ("ieq", high, 0), ("ufind_msb", low), ("iadd", ("ufind_msb", high), 32))),
+        (("ufind_msb", x), ("bcsel", ("ieq", high, 0), ("ufind_msb", low),
+                            ("iadd", ("ufind_msb", high), 32))),
         (("find_lsb", x), ("umin", ("find_lsb", low), ("ior", ("find_lsb", high), 32))),
     ]
 

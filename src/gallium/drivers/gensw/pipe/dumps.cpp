@@ -65,6 +65,8 @@ void save_stages(const std::string &folder, const tgsi::Shader &shader, const st
     const runtime::Listing listing(shader);
     if (stages & Eu)
         write_file(stem + ".eu", listing.eu_code());
+    if (stages & Gen)
+        write_file(stem + ".gen", listing.gen_code());
     const auto [llvm, assembly] = stages & (Llvm | Asm) ? listing.host_code() : runtime::Listing::HostCode{};
     if (stages & Llvm)
         write_file(stem + ".ll", llvm);

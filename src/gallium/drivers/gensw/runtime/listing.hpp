@@ -27,6 +27,9 @@ public:
     // As both executors get it.
     std::string eu_code() const;
 
+    // At this SIMD width, or at the one that the simulator would choose.
+    std::string gen_code(unsigned width = 0) const;
+
     struct HostCode {
         std::string llvm, assembly;
     };

@@ -1,0 +1,183 @@
+"""gensw compile, run, diff and info, and the dump and replace folders, as a user meets them."""
+
+import os
+import pty
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+GENSW = os.path.abspath(sys.argv.pop(1))
+TESTER = "/usr/lib/x86_64-linux-gnu/piglit/bin/cl-program-tester"
+
+SOURCE = """#include "factor.h"
+kernel void scale(global float *a, float k) {
+    a[get_global_id(0)] *= k * FACTOR;
+}
+kernel void dims(global uint *a) {
+    a[get_global_id(0)] = get_work_dim();
+}
+"""
+
+IDS = """COMP
+DCL SV[0], THREAD_ID
+DCL SV[1], BLOCK_ID
+DCL SV[2], BLOCK_SIZE
+DCL SV[3], WORK_DIM
+DCL BUFFER[0]
+DCL CONST[0][0]
+DCL MEMORY[0], PRIVATE
+DCL TEMP[0]
+IMM[0] UINT32 {4, 100, 0, 0}
+UMAD TEMP[0].x, SV[1], SV[2], SV[0]
+UMUL TEMP[0].y, TEMP[0].xxxx, IMM[0].xxxx
+UMAD TEMP[0].x, SV[3], CONST[0][0].yyyy, TEMP[0].xxxx
+STORE MEMORY[0].x, IMM[0].yyyy, TEMP[0].xxxx
+LOAD TEMP[0].x, MEMORY[0], IMM[0].yyyy
+STORE BUFFER[0].x, TEMP[0].yyyy, TEMP[0].xxxx
+END
+"""
+
+# An application: piglit's tester launches `answer` and expects 43, which only a replacement gives.
+APPLICATION = """/*!
+[config]
+kernel_name: answer
+[test]
+arg_out: 0 buffer int[1] 43
+!*/
+kernel void answer(global int *a) { *a = 42; }
+kernel void never_launched(global int *a) { a[0] = a[1] BODY; }
+"""
+
+
+class Workbench(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="work bench ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.write("factor.h", "#define FACTOR 2\n")
+        self.write("two.cl", SOURCE)
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+
+    def start(self, *words, **variables):
+        environment = {name: value for name, value in (os.environ | variables).items() if value is not None}
+        return subprocess.run([GENSW, *words], cwd=self.folder, env=environment, capture_output=True,
+                              text=True, timeout=100)
+
+    def gensw(self, *words, **variables):
+        result = self.start(*words, **variables)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stdout
+
+    def refusal(self, *words, **variables):
+        result = self.start(*words, **variables)
+        self.assertEqual(result.returncode, 1, result.stderr)
+        return result.stderr
+
+    def application(self, body="", **variables):
+        self.write("app.cl", APPLICATION.replace("BODY", body))
+        return self.start("exec", "--", TESTER, "app.cl", **variables)
+
+    def test_saved_tgsi_compiles_to_the_same_stages(self):
+        tgsi = self.gensw("compile", "two.cl", "--kernel", "dims")
+        self.assertRegex(tgsi, r"^\.gensw 1\n\.name dims\nCOMP\n(.*\n)*DCL SV\[\d\], WORK_DIM\n")
+        self.write("dims.tgsi", tgsi)
+        self.assertEqual(self.gensw("compile", "dims.tgsi"), tgsi)
+        for stage, mark in {"eu": "send.write", "gen": "SIMD8", "llvm": "define", "asm": "ret"}.items():
+            listing = self.gensw("compile", "two.cl", "--kernel", "dims", "--emit", stage, "--simd", "8")
+            self.assertIn(mark, listing)
+            self.assertEqual(self.gensw("compile", "dims.tgsi", "--emit", stage, "--simd", "8"), listing)
+        self.assertIn("load_work_dim", self.gensw("compile", "two.cl", "--emit", "nir"))
+
+    def test_source_lines_come_before_their_code(self):
+        tgsi = self.gensw("compile", "two.cl", "--kernel", "scale", "--source")
+        self.assertRegex(tgsi, r"; 3: a\[get_global_id\(0\)\] \*= k \* FACTOR;\n([^;\n]*\n)*STORE")
+        self.assertNotIn("VOLATILE", tgsi)
+        self.assertIn("// 6: a[get", self.gensw("compile", "two.cl", "--source", "--emit", "eu"))
+
+    def test_private_variables_are_promoted_without_the_clang_pass(self):
+        self.write("p.cl", "kernel void k(global int *a) { int t[2] = {a[0], 1}; *a = ((char *)t)[1]; }")
+        self.assertNotIn("PRIVATE", self.gensw("compile", "p.cl", "--options", "-cl-opt-disable"))
+
+    def test_a_kernel_with_images_has_every_stage(self):
+        self.write("i.cl", """kernel void k(read_only image3d_t a, sampler_t s, write_only image2d_t b) {
+            write_imagef(b, (int2)0, read_imagef(a, s, (float4)get_global_id(0))); }""")
+        for stage in ("eu", "gen"):
+            self.assertIn("send", self.gensw("compile", "i.cl", "--emit", stage))
+
+    def test_colour_is_for_terminals(self):
+        self.write("ids.tgsi", IDS)
+        plain = self.gensw("compile", "ids.tgsi")
+        reader, writer = pty.openpty()
+        subprocess.run([GENSW, "compile", self.folder / "ids.tgsi"], stdout=writer, env={}, check=True)
+        os.close(writer)
+        shown = ""
+        while "END" not in shown or not shown.endswith("\n"):
+            shown += os.read(reader, 4096).decode()
+        os.close(reader)
+        self.assertNotIn("\x1b", plain)
+        self.assertIn("\x1b[1mUMAD", shown)
+        self.assertEqual(re.sub(r"\x1b\[\d+m|\r", "", shown), plain)
+
+    def test_errors_name_the_file(self):
+        self.write("bad.cl", "\nkernel void k() { oops; }")
+        self.write("bad.tgsi", IDS.replace("DCL TEMP[0]\n", ""))
+        self.assertIn("bad.cl:2:", self.refusal("compile", "bad.cl"))
+        self.assertIn("bad.tgsi:10: TEMP[0] is not declared", self.refusal("compile", "bad.tgsi"))
+        self.assertIn("cannot read none.cl: No such", self.refusal("compile", "none.cl"))
+        self.assertIn("no kernel k, only scale, dims", self.refusal("compile", "two.cl", "--kernel", "k"))
+
+    def test_run_passes_the_grid_and_the_buffers(self):
+        self.write("ids.tgsi", ".private 104\n" + IDS)
+        launch = ["run", "ids.tgsi", "--buffer", "u32[7]=9", "--constant", "u32[]=0,0x10", "--block", "3"]
+        self.assertEqual(self.gensw(*launch, "--grid", "2,1"), "BUFFER[0]: 32 33 34 35 36 37 9\n")
+        self.assertEqual(self.gensw(*launch, "--work-dim", "3"), "BUFFER[0]: 48 49 50 9 9 9 9\n")
+        self.assertIn("in 'u8[]=256': '256' is not", self.refusal("run", "ids.tgsi", "--buffer", "u8[]=256"))
+        self.assertIn("a group has 1 to", self.refusal("run", "ids.tgsi", "--block", "999,999"))
+
+    def test_run_passes_arguments_as_clover_does(self):
+        self.write("scale.tgsi", self.gensw("compile", "two.cl", "--kernel", "scale"))
+        output = self.gensw("run", "scale.tgsi", "--block", "2", "--arg", "f32[]=1,-3,5", "--arg", "f32=0.25")
+        self.assertEqual(output, "arg 0: 0.5 -1.5 5\n")
+        self.assertIn("no --arg gives", self.refusal("run", "scale.tgsi"))
+
+    def test_an_edited_dump_runs_in_the_originals_place(self):
+        self.assertNotEqual(self.application(GENSW_DUMP_DIR="new/dumps").returncode, 0)
+        dumps = self.folder / "new/dumps"
+        names = sorted(re.sub(r"-[0-9a-f]{8}", "", path.name) for path in dumps.iterdir())
+        self.assertEqual(names, [f"{kernel}.{stage}" for kernel in ("answer", "never_launched")
+                                 for stage in ("eu", "gen", "ll", "nir", "s", "tgsi")])
+
+        [tgsi] = dumps.glob("answer-*.tgsi")
+        tgsi.write_text(tgsi.read_text().replace("42", "43"))
+        both = {"GENSW_REPLACE_DIR": "new/dumps", "GENSW_DUMP_DIR": "new/dumps", "GENSW_DUMP_STAGES": "tgsi"}
+        result = self.application(**both)
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertIn(f"kernel answer is replaced by new/dumps/{tgsi.name}", result.stderr)
+
+        tgsi.write_text("COMP\nBRK\nEND\n")
+        self.assertIn(f"{tgsi.name}:2: BRK stands outside", self.application(**both).stderr)
+
+    def test_diff_finds_the_kernel_that_grew(self):
+        self.application(GENSW_DUMP_DIR="small", GENSW_DUMP_STAGES="gen")
+        self.application("* a[100]", GENSW_DUMP_DIR="large", GENSW_DUMP_STAGES="gen")
+        report = self.gensw("diff", "small", "large")
+        self.assertIn("sends HURT: never_launched: 2 -> 3 (+50.00%)\n", report)
+        self.assertNotIn("answer", report)
+        reverse = self.gensw("diff", "large", "small")
+        self.assertIn("total sends: 4 -> 3 (-25.00%); helped: 1, HURT: 0", reverse)
+        self.assertIn("has no .gen file", self.refusal("diff", "small", "."))
+
+    def test_info_says_what_is_wrong(self):
+        self.assertRegex(self.gensw("info"), r"(?s)Programs find gensw.*hsw-gt2.*Name +gensw")
+        self.assertIn("GALLIUM_DRIVER is not set", self.gensw("info", GALLIUM_DRIVER=None))
+        (self.folder / "empty").mkdir()
+        self.assertIn("no Clover platform", self.refusal("info", OCL_ICD_VENDORS=str(self.folder / "empty")))
+
+
+if __name__ == "__main__":
+    unittest.main()
