@@ -49,6 +49,11 @@ void prepare(Program &program)
 void optimise(Program &program, const Specialisation &facts)
 {
     run("lower_images", lower_images, program, facts);
+    optimise_keeping_images(program, facts);
+}
+
+void optimise_keeping_images(Program &program, const Specialisation &facts)
+{
     run("apply_launch_facts", apply_launch_facts, program, facts);
     run("bind_buffers", bind_buffers, program, facts);
     run("narrow_to_32_bits", narrow_to_32_bits, program);

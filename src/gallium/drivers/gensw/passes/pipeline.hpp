@@ -12,6 +12,9 @@ void prepare(eu::Program &program);
 // Takes prepared code to the form that both executors start from: bound buffers and merged messages.
 void optimise(eu::Program &program, const Specialisation &facts);
 
+// The same for the simulator, whose sampler takes image messages as they are.
+void optimise_keeping_images(eu::Program &program, const Specialisation &facts);
+
 // For the JIT, where the kernel is worth it: fewer masks, less private memory and narrower lanes.
 void tune_for_vectors(eu::Program &program);
 

@@ -77,20 +77,7 @@ std::string Listing::gen_code(unsigned width) const
     std::vector<eu::PointerArgument> pointers;
     for (const auto &pointer : facts_.pointers)
         pointers.push_back({pointer.input_offset});
-    const auto images_of = [](const std::vector<eu::ImageKind> &kinds) {
-        std::vector<eu::Image> images;
-        for (const eu::ImageKind &kind : kinds)
-            images.push_back({kind});
-        return images;
-    };
-    const std::vector<eu::Image> textures = images_of(facts_.images.textures),
-                                 images = images_of(facts_.images.images);
-    const eu::Launch launch{.group_size = group_size_,
-                            .pointers = pointers,
-                            .textures = textures,
-                            .images = images,
-                            .samplers = facts_.images.samplers};
-    return sim::print(sim::Variants(prepared_, false).program_for(launch, width));
+    return sim::print(sim::Variants(prepared_, false).program_for({.pointers = pointers}, width));
 }
 
 Listing::HostCode Listing::host_code() const

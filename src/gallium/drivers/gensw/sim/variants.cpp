@@ -48,7 +48,7 @@ const Program &Variants::program_for(const eu::Launch &launch, unsigned forced_w
     if (const auto known = programs_.find({request, pointer_offsets}); known != programs_.end())
         return known->second;
     eu::Program program = source_;
-    keeps_faults_ ? name_buffers(program, facts) : passes::optimise(program, facts);
+    keeps_faults_ ? name_buffers(program, facts) : passes::optimise_keeping_images(program, facts);
     const Program &compiled =
         programs_.try_emplace({request, pointer_offsets}, compile(program, request)).first->second;
     if (debugging(Debug::Gen))
