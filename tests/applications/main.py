@@ -58,11 +58,12 @@ def children_cpu_seconds():
 
 def run(name, arguments, environment):
     """Every cache starts empty, in a home folder that is thrown away."""
-    kept = {key: value for key, value in environment.items() if not key.startswith(("XDG_", "MESA_SHADER_"))}
+    kept = {key: value for key, value in environment.items() if key != "MESA_SHADER_CACHE_DIR"}
     command = ["timeout", str(PATIENCE_SECONDS), sys.executable, "-B", HERE / f"check_{name}.py", *arguments]
     with tempfile.TemporaryDirectory() as home:
+        folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], home)
         start, cpu_start = time.monotonic(), children_cpu_seconds()
-        status = subprocess.run(command, cwd=home, env=kept | {"HOME": home})
+        status = subprocess.run(command, cwd=home, env=kept | folders)
         return Outcome(status.returncode == 0, time.monotonic() - start, children_cpu_seconds() - cpu_start)
 
 
@@ -77,7 +78,8 @@ def time_first_result(name):
             "POCL_MAX_PTHREAD_COUNT": str(len(os.sched_getaffinity(0)))}
     print(f"{name}, on gensw and then on PoCL:", flush=True)
     ours, theirs = (run(name, ["--first"], os.environ | settings) for settings in ({}, pocl))
-    ratio = f", ratio {ours.seconds / theirs.seconds:.2f}" if ours.passed and theirs.passed else ""
+    both_passed = ours.passed and theirs.passed
+    ratio = f", CPU ratio {ours.cpu_seconds / theirs.cpu_seconds:.2f}" if both_passed else ""
     return ours.passed, f"gensw {ours}, PoCL {theirs}{ratio}"
 
 
