@@ -70,7 +70,7 @@ class Table:
         for other in self.drivers:
             alone = [ratio for row in rows if (ratio := row.ratio([other]))]
             if alone and other != SUBJECT:
-                lines.append(f"- Against {other} alone: {geometric_mean(alone):.2f}")
+                lines.append(f"- Against {other} alone: {geometric_mean(alone):.2g}")
         return lines
 
 
