@@ -110,10 +110,10 @@ class Workbench(unittest.TestCase):
             self.assertIn("send", self.gensw("compile", "i.cl", "--emit", stage))
 
     def test_colour_is_for_terminals(self):
-        self.write("ids.tgsi", IDS)
-        plain = self.gensw("compile", "ids.tgsi")
+        self.write("ids.TGSI", IDS)
+        plain = self.gensw("compile", "ids.TGSI")
         reader, writer = pty.openpty()
-        subprocess.run([GENSW, "compile", self.folder / "ids.tgsi"], stdout=writer, env={}, check=True)
+        subprocess.run([GENSW, "compile", self.folder / "ids.TGSI"], stdout=writer, env={}, check=True)
         os.close(writer)
         shown = ""
         while "END" not in shown or not shown.endswith("\n"):

@@ -76,7 +76,7 @@ public:
 
     int run() override
     {
-        const bool is_tgsi = fs::path(file_).extension() == ".tgsi";
+        const bool is_tgsi = strcasecmp(fs::path(file_).extension().c_str(), ".tgsi") == 0;
         if (quotes_source_ && (is_tgsi || (stage_ != "tgsi" && stage_ != "eu")))
             throw Error("--source needs OpenCL C, and --emit tgsi or eu");
         if (simd_)

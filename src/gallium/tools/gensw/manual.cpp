@@ -38,6 +38,12 @@ selects gensw while
 .B GALLIUM_DRIVER
 is unset, for programs that also use Mesa's software OpenGL.
 .TP
+.B GENSW_DUMP_DIR
+A folder that gets every stage of every kernel that a program builds.
+.TP
+.B GENSW_REPLACE_DIR
+A folder of edited .tgsi files, which run in the place of the kernels that they were dumped from.
+.TP
 .B GENSW_DEBUG
 The value
 .B help
