@@ -12,6 +12,9 @@ random_kernel_settings = []
 foreach setting : ['GENSW_ISA=avx512', 'GENSW_ISA=sse2', 'GENSW_LANES=4x3', 'GENSW_ISA=avx2 GENSW_LANES=16']
   random_kernel_settings += ['--setting', setting]
 endforeach
+foreach width : ['8', '16', '32']
+  random_kernel_settings += ['--setting', 'GENSW_SIM=run GENSW_SIMD=' + width]
+endforeach
 
 test(
   'random-kernels',

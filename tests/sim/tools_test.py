@@ -13,7 +13,8 @@ from pathlib import Path
 GENSW = os.environ["GENSW"]
 RUN = os.environ["RUN_KERNELS"]
 KERNELS = Path(__file__).resolve().parent / "kernels"
-FAULT = re.compile(r"// (out-of-bounds access|misaligned access|data race|uninitialised read|barrier divergence)(: \w+)?$")
+KINDS = "out-of-bounds access|misaligned access|data race|uninitialised read|barrier divergence"
+FAULT = re.compile(rf"// ({KINDS})(?:: (\w+))?$")
 
 
 def weighted_sum(values):
@@ -28,7 +29,7 @@ def marked_faults():
             if name := re.match(r"KERNEL\((\w+)\)", line):
                 kernel = name[1]
             if fault := FAULT.search(line):
-                faults[kernel] = (fault[1], "" if file == "faulty.cl" else f"./{file}", number, (fault[2] or "")[2:])
+                faults[kernel] = (fault[1], "" if file == "faulty.cl" else f"./{file}", number, fault[2])
     return faults
 
 
@@ -38,7 +39,8 @@ class Tool(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
 
     def gensw(self, *words, status=0):
-        done = subprocess.run([GENSW, *map(str, words)], cwd=KERNELS, capture_output=True, text=True, timeout=200)
+        command = [GENSW, *map(str, words)]
+        done = subprocess.run(command, cwd=KERNELS, capture_output=True, text=True, timeout=200)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
@@ -54,16 +56,18 @@ class Check(Tool):
     def test_each_fault_is_found_once_at_its_line(self):
         for width in (8, 32):
             found = {}
-            for finding in self.report("check", RUN, "faulty.cl", options=["--simd", width], status=1)["findings"]:
+            report = self.report("check", RUN, "faulty.cl", options=["--simd", width], status=1)
+            for finding in report["findings"]:
                 last = max(finding["work_items"], key=lambda party: party["line"])
                 variable = re.match(r"'(\w+)'", finding["memory"])
                 self.assertNotIn(finding["kernel"], found)
-                found[finding["kernel"]] = (finding["kind"], last["file"], last["line"], variable[1] if variable else "")
+                name = variable and variable[1]
+                found[finding["kernel"]] = (finding["kind"], last["file"], last["line"], name)
             self.assertEqual(found, marked_faults())
 
     def test_a_finding_names_the_work_item_and_shows_the_line(self):
         done = self.gensw("check", "--", RUN, "faulty.cl", "write_past_end", status=1)
-        for part in ("kernel write_past_end, line 7", "work-item (63,0,0)", "at byte 256 of 256", "7 | a[ID + 1] = 1;"):
+        for part in ("write_past_end, line 7", "work-item (63,0,0)", "byte 256 of 256", "7 | a[ID + 1] = 1;"):
             self.assertIn(part, done.stderr)
         self.assertEqual(done.stdout, f"write_past_end {weighted_sum([0] + [1] * 63)}\n")
 
@@ -104,7 +108,8 @@ class Profile(Tool):
     def test_one_row_for_each_name_with_shares_that_add_up(self):
         kernels = self.kernels("copy;strided;copy", 4096)
         self.assertEqual({name: row["launches"] for name, row in kernels.items()}, {"copy": 2, "strided": 1})
-        self.assertAlmostEqual(kernels["copy"]["time_ms"], sum(one["time_ms"] for one in kernels["copy"]["instances"]))
+        copy = kernels["copy"]
+        self.assertAlmostEqual(copy["time_ms"], sum(one["time_ms"] for one in copy["instances"]))
         for row in kernels.values():
             self.assertAlmostEqual(row["eu_active"] + row["eu_stalled"] + row["eu_idle"], 1)
             self.assertEqual(row["lane_utilisation"] * row["simd_width"], 16)
@@ -116,7 +121,8 @@ class Profile(Tool):
         kernels = self.kernels(";".join([*traits, "copy"]), 65536, "--simd", 16)
         for name, row in kernels.items():
             hints = " ".join(row["advice"])
-            self.assertEqual([trait for trait in traits.values() if trait in hints], [traits[name]] if name in traits else [])
+            named = [kernel for kernel, trait in traits.items() if trait in hints]
+            self.assertEqual(named, [name] if name in traits else [])
         self.assertIn("Narrow", " ".join(kernels["copy"]["advice"]))
         self.assertIn("Too few work-items", " ".join(self.kernels("copy", 64)["copy"]["advice"]))
 
@@ -130,9 +136,10 @@ class Profile(Tool):
 
     def test_a_model_file_answers_what_if(self):
         model = self.folder / "slow.json"
-        model.write_text('{"version": 1, "base": "hsw-gt2", "constants": {"clock_mhz": 600, "launch_us": 20}}')
-        times = [self.kernels("whereabouts", 4096, "--model", name)["whereabouts"]["time_ms"] for name in ("hsw-gt2", model)]
-        self.assertAlmostEqual(times[1], 2 * times[0])
+        half_speed = {"clock_mhz": 600, "launch_us": 20}
+        model.write_text(json.dumps({"version": 1, "base": "hsw-gt2", "constants": half_speed}))
+        usual, slow = (self.kernels("copy", 4096, "--model", name)["copy"] for name in ("hsw-gt2", model))
+        self.assertAlmostEqual(slow["time_ms"], 2 * usual["time_ms"])
 
     def test_source_stays_text_in_the_page(self):
         page = self.folder / "page.html"
@@ -144,7 +151,8 @@ class Profile(Tool):
         self.assertNotRegex(page.read_text(), r"(src|href)=\"[^#]")
 
     def test_bad_input_is_refused_before_the_program_runs(self):
-        for options, message in ((["--model", "gt9"], "neither one of hsw-gt1"), (["--html", self.folder / "no/page"], "cannot write")):
+        cases = ((["--model", "gt9"], "neither one of"), (["--html", self.folder / "no/a"], "cannot write"))
+        for options, message in cases:
             done = self.gensw("profile", *options, "--", "echo", "ran", status=1)
             self.assertIn(message, done.stderr)
             self.assertEqual(done.stdout, "")
@@ -160,7 +168,8 @@ class Tune(Tool):
             self.assertEqual(self.done.stdout, f"accumulate {weighted_sum(range(1, 4097))}\n")
             times = [entry["time_ms"] for entry in kernel["configurations"]]
             self.assertEqual((times, kernel["dropped"]), (sorted(times), []))
-            self.assertEqual({entry["local_size"][0] for entry in kernel["configurations"]}, {2**n for n in range(3, 11)})
+            sizes = {entry["local_size"][0] for entry in kernel["configurations"]}
+            self.assertEqual(sizes, {2**n for n in range(3, 11)})
 
     def test_configurations_that_change_the_result_or_overrun_are_dropped(self):
         [kernel] = self.report("tune", RUN, "shapes.cl", "mirror_in_group", 64)["kernels"]

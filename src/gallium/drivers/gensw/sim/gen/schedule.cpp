@@ -14,7 +14,7 @@ using Dependencies = std::vector<std::vector<uint32_t>>; // for each of them, wh
 
 // Rough figures, in instructions issued. The same code runs on every model.
 constexpr uint32_t alu_latency = 6, send_latency = 60;
-constexpr size_t lookahead = 96;
+constexpr size_t lookahead = 320;
 // Leaves room for the gaps between values of different sizes.
 constexpr uint32_t latency_budget = allocatable_bytes * 7 / 8;
 
@@ -205,7 +205,8 @@ void schedule_for_pressure(Program &program)
         const auto peak = [begin = begin, end = end](const std::vector<uint32_t> &pressure) {
             return *std::max_element(&pressure[begin], &pressure[end]);
         };
-        if (begin < end && peak(as_deep) < peak(as_written))
+        // The order as written has more work in parallel, so it stays wherever it fits.
+        if (begin < end && peak(as_written) > std::max(peak(as_deep), latency_budget))
             std::copy(deep.code.begin() + begin, deep.code.begin() + end, program.code.begin() + begin);
     }
 }
