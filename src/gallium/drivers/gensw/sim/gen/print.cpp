@@ -57,7 +57,7 @@ Instruction as_encoded(Instruction instruction)
     case Opcode::Mad:
     case Opcode::Fma: // with the addend first
         instruction.op = Opcode::Mad;
-        std::ranges::rotate(instruction.src, instruction.src.begin() + 2);
+        std::rotate(instruction.src.begin(), instruction.src.begin() + 2, instruction.src.end());
         break;
     default: break;
     }

@@ -120,12 +120,17 @@ Order depth_first_order(Dependencies before)
 // message go as early as it can, as long as the results fit.
 class LatencyScheduler {
 public:
-    LatencyScheduler(const Program &program, Block span, const std::vector<uint32_t> &pressure)
+    LatencyScheduler(const Program &program, Block span, const std::vector<Interval> &intervals,
+                     const std::vector<uint32_t> &pressure)
         : program_(program), code_(program.code.data() + span.begin),
           before_(find_dependencies(program, span)),
           pressure_(pressure.begin() + span.begin, pressure.begin() + span.end),
           done_at_(before_.size(), never)
     {
+        for (uint32_t at = span.begin; at < span.end; ++at)
+            for (const Region &source : program.code[at].src)
+                if (source.is_register() && intervals[source.reg()].last < span.end)
+                    ++reads_left_[source.reg()];
     }
 
     Order run()
@@ -135,8 +140,12 @@ public:
             while (window_.size() < lookahead && next < before_.size())
                 window_.push_back(next++);
             const auto chosen = window_.begin() + choose();
+            const uint32_t growth = growth_by(*chosen);
             for (auto passed = window_.begin(); passed != chosen; ++passed)
-                pressure_[*passed] += result_bytes(*chosen);
+                pressure_[*passed] += growth;
+            for (const Region &source : code_[*chosen].src)
+                if (source.is_register() && reads_left_.contains(source.reg()))
+                    --reads_left_[source.reg()];
             now_ = start_time(*chosen) + 1;
             done_at_[*chosen] = now_ - 1 + latency(code_[*chosen]);
             order.push_back(*chosen);
@@ -155,9 +164,21 @@ private:
         return instruction.dst.is_register() ? send_latency : 1;
     }
 
-    uint32_t result_bytes(uint32_t i) const
+    // What its result takes, less what a source frees that nothing else will read.
+    uint32_t growth_by(uint32_t i) const
     {
-        return code_[i].dst.is_register() ? program_.registers[code_[i].dst.reg()].footprint() : 0;
+        const Instruction &instruction = code_[i];
+        const auto bytes = [&](const Region &region) {
+            return region.is_register() ? program_.registers[region.reg()].footprint() : 0;
+        };
+        uint32_t freed = 0;
+        for (const Region &source : instruction.src) {
+            const auto left = source.is_register() ? reads_left_.find(source.reg()) : reads_left_.end();
+            const auto is_same = [&](const Region &other) { return other.names(source.reg()); };
+            if (left != reads_left_.end() && left->second == std::ranges::count_if(instruction.src, is_same))
+                freed = std::max(freed, bytes(source));
+        }
+        return bytes(instruction.dst) - std::min(freed, bytes(instruction.dst));
     }
 
     uint32_t start_time(uint32_t i) const
@@ -175,8 +196,8 @@ private:
         uint32_t peak = 0;
         for (size_t slot = 1; slot < window_.size(); ++slot) {
             peak = std::max(peak, pressure_[window_[slot - 1]]);
-            if (peak + result_bytes(window_[slot]) <= latency_budget &&
-                rank(window_[slot]) < rank(window_[best]))
+            if (rank(window_[slot]) < rank(window_[best]) &&
+                peak + growth_by(window_[slot]) <= latency_budget)
                 best = slot;
         }
         return best;
@@ -186,7 +207,8 @@ private:
     const Instruction *code_;
     Dependencies before_;
     std::vector<uint32_t> pressure_, done_at_;
-    std::vector<uint32_t> window_; // the first instructions that are not placed yet
+    std::unordered_map<uint32_t, int> reads_left_; // of the values that end in this block
+    std::vector<uint32_t> window_;                 // the first instructions that are not placed yet
     uint32_t now_ = 0;
 };
 
@@ -213,9 +235,10 @@ void schedule_for_pressure(Program &program)
 
 void schedule_for_latency(Program &program)
 {
-    const std::vector<uint32_t> pressure = find_pressure(program, find_intervals(program));
+    const std::vector<Interval> intervals = find_intervals(program);
+    const std::vector<uint32_t> pressure = find_pressure(program, intervals);
     for (const Block &span : movable_spans(program))
-        reorder(program, span, LatencyScheduler(program, span, pressure).run());
+        reorder(program, span, LatencyScheduler(program, span, intervals, pressure).run());
 }
 
 } // namespace gensw::sim
