@@ -49,6 +49,22 @@ TEST(an_inner_bound_may_depend_on_the_outer_counter)
     assert_int_equal(count(code, "alloca") + count(code, "br "), 0);
 }
 
+TEST(a_struct_of_wide_vectors_passed_by_value_becomes_registers)
+{
+    const std::string code = compiled(R"(
+        typedef struct { float16 x, y, z; } Triple;
+        float16 sum(Triple t) { return t.x + t.y + t.z; }
+        kernel void k(global float16 *a, int n)
+        {
+            Triple t;
+            t.x = a[0], t.y = a[1], t.z = a[2];
+            for (int i = 0; i < n; i++)
+                t.y = sum(t);
+            a[0] = t.y;
+        })");
+    assert_int_equal(count(code, "alloca"), 0);
+}
+
 TEST(only_short_loops_unroll_unasked)
 {
     assert_int_equal(count(kernel("for (int i = 0; i < 9; i++) a[i] = n;"), "store"), 9);

@@ -40,6 +40,10 @@ int exit_status_of_child(Body body)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+// Registered before OpenCL is loaded, so it runs after LLVM's destructors.
+void (*last_words)() = nullptr;
+const int exit_hook = std::atexit([] { last_words ? last_words() : void(); });
+
 } // namespace
 
 TEST(platform_and_device_are_opencl_3_0)
@@ -92,6 +96,19 @@ TEST(a_forked_child_builds_and_runs)
     assert_int_equal(exit_status_of_child([] { return squares_are_right(std::to_string(getpid())) ? 7 : 1; }),
                      7);
     assert_true(squares_are_right("parent"));
+}
+
+TEST(a_first_launch_from_an_exit_handler_fails_cleanly)
+{
+    static const Kernel *kernel = nullptr;
+    const auto leave = [] {
+        const std::string uncached = std::to_string(uint64_t(time(nullptr)) << 22 | getpid());
+        kernel = new Kernel(*new Program("kernel void k(global long *a) { *a = " + uncached + "; }"), "k");
+        kernel->set(*new Buffer(sizeof(long)));
+        last_words = [] { _exit(kernel->enqueue(one_item) == CL_OUT_OF_RESOURCES ? 9 : 8); };
+        return 7;
+    };
+    assert_int_equal(exit_status_of_child(leave), 9);
 }
 
 TEST(a_process_exits_with_commands_waiting)

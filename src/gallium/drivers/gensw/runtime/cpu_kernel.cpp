@@ -45,7 +45,8 @@ CpuKernel::CpuKernel(eu::Program imported, const Digest &content)
 
 Effort CpuKernel::effort_for(double items) const
 {
-    if (items * traits_.cycles_per_item < worthwhile_cycles && quick_seconds_ < worthwhile_seconds)
+    if (items * traits_.cycles_per_item < worthwhile_cycles &&
+        (quick_seconds_ < worthwhile_seconds || !can_compile()))
         return Effort::Quick;
     return assumptions_fail_ ? Effort::Cautious : Effort::Full;
 }
@@ -76,7 +77,7 @@ void CpuKernel::launch(const eu::Launch &launch, const trace::Launch &markers)
     std::unique_lock lock(mutex_);
     traits_.classify(launch, effort_for(items), key_);
     const std::shared_ptr<Family> family = find_or_compile(markers);
-    const uint32_t rank = family->contest.next();
+    const uint32_t rank = can_compile() ? family->contest.next() : 0;
     const Variant &variant = family->variants.try_emplace(rank, program_, content_, key_, rank).first->second;
     lock.unlock();
 

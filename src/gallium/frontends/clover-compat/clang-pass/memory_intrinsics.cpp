@@ -5,6 +5,7 @@
 #include "clang-pass/passes.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace gensw::clang_pass {
 namespace {
@@ -14,14 +15,18 @@ using namespace llvm;
 constexpr uint64_t widest_unit = 4; // in bytes: one lane of the back end's vectors
 constexpr uint64_t most_units_without_loop = 16;
 
-uint64_t unit_bytes(const MemIntrinsic &call)
+// What divides the length and both addresses. The inliner's copy of a struct argument states no alignment.
+uint64_t granularity(const MemIntrinsic &call)
 {
     const auto *length = dyn_cast<ConstantInt>(call.getLength());
     if (!length)
         return 1;
-    Align alignment = std::min(call.getDestAlign().valueOrOne(), Align(widest_unit));
+    const auto known = [&](Value *address, MaybeAlign stated) {
+        return std::max(stated.valueOrOne(), getKnownAlignment(address, call.getModule()->getDataLayout()));
+    };
+    Align alignment = known(call.getRawDest(), call.getDestAlign());
     if (const auto *copy = dyn_cast<MemTransferInst>(&call))
-        alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
+        alignment = std::min(alignment, known(copy->getRawSource(), copy->getSourceAlign()));
     return commonAlignment(alignment, length->getZExtValue()).value();
 }
 
@@ -37,7 +42,7 @@ Value *runs_backwards(IRBuilder<> &builder, MemIntrinsic &call)
 void expand(MemIntrinsic &call)
 {
     IRBuilder<> builder(&call);
-    const uint64_t bytes = unit_bytes(call);
+    const uint64_t bytes = std::min(granularity(call), widest_unit);
     IntegerType *unit = builder.getIntNTy(bytes * 8);
     const auto number = [&](uint64_t n) { return ConstantInt::get(call.getLength()->getType(), n); };
     Value *count = bytes == 1 ? call.getLength() : builder.CreateUDiv(call.getLength(), number(bytes));
@@ -85,15 +90,6 @@ uint64_t largest_private_vector(Function &function)
     return bytes;
 }
 
-bool may_cut(const MemIntrinsic &call, uint64_t vector_bytes)
-{
-    const auto *length = dyn_cast<ConstantInt>(call.getLength());
-    const auto *copy = dyn_cast<MemTransferInst>(&call);
-    const Align alignment = std::min(call.getDestAlign().valueOrOne(),
-                                     (copy ? copy->getSourceAlign() : call.getDestAlign()).valueOrOne());
-    return length && commonAlignment(alignment, length->getZExtValue()).value() < vector_bytes;
-}
-
 } // namespace
 
 void expand_copies_of_partial_vectors(Function &function)
@@ -101,7 +97,7 @@ void expand_copies_of_partial_vectors(Function &function)
     const std::vector<MemIntrinsic *> calls = find_all<MemIntrinsic>(function);
     const uint64_t vector_bytes = calls.empty() ? 0 : largest_private_vector(function);
     for (MemIntrinsic *call : reverse(calls))
-        if (may_cut(*call, vector_bytes))
+        if (isa<ConstantInt>(call->getLength()) && granularity(*call) < vector_bytes)
             expand(*call);
 }
 
