@@ -7,24 +7,40 @@
 namespace gensw::layer {
 namespace {
 
-// The blob ends with the number of its formats and then the formats. Returns how many of the first
-// `candidates` those are.
-size_t count_formats(std::string_view nir, std::span<const clover::PrintfFormat> candidates)
+using Formats = std::span<const clover::PrintfFormat>;
+
+// Reads `tail` as a count and then formats of the sizes that `expected` has. Gives none if it is not that.
+std::vector<clover::PrintfFormat> read_formats(std::string_view tail, Formats expected)
 {
-    std::string tail(sizeof(uint32_t), '\0');
-    for (uint32_t count = 1; count <= candidates.size(); count++) {
-        const clover::PrintfFormat &format = candidates[count - 1];
-        tail.replace(0, sizeof count, to_bytes(count));
-        tail.resize((tail.size() + 3) / 4 * 4);
-        write(tail, uint32_t(format.argument_sizes.size()));
-        write(tail, uint32_t(format.strings.size()));
-        for (const uint32_t size : format.argument_sizes)
-            write(tail, size);
-        tail += format.strings;
-        if (nir.ends_with(tail))
-            return count;
+    blob_reader reader;
+    blob_reader_init(&reader, tail.data(), tail.size());
+    if (blob_read_uint32(&reader) != expected.size())
+        return {};
+    std::vector<clover::PrintfFormat> formats(expected.begin(), expected.end());
+    for (auto &[sizes, strings] : formats) {
+        if (blob_read_uint32(&reader) != sizes.size() || blob_read_uint32(&reader) != strings.size())
+            return {};
+        blob_copy_bytes(&reader, sizes.data(), sizes.size() * sizeof(uint32_t));
+        blob_copy_bytes(&reader, strings.data(), strings.size());
     }
-    return 0;
+    return formats;
+}
+
+// The blob ends with its formats, which are the first few of `candidates`. Only the candidates' sizes can be
+// trusted: Clover copies their contents out of memory that it has already freed.
+std::vector<clover::PrintfFormat> find_formats(std::string_view nir, Formats candidates)
+{
+    size_t length = sizeof(uint32_t);
+    for (size_t count = 1; count <= candidates.size(); count++) {
+        const auto &[sizes, strings] = candidates[count - 1];
+        length = (length + 3) / 4 * 4 + (2 + sizes.size()) * sizeof(uint32_t) + strings.size();
+        if (length > nir.size())
+            break;
+        if (auto formats = read_formats(nir.substr(nir.size() - length), candidates.first(count));
+            !formats.empty())
+            return formats;
+    }
+    return {};
 }
 
 } // namespace
@@ -51,10 +67,10 @@ std::vector<clover::PrintfFormat> printf_formats(const clover::Binary &program, 
 {
     std::span rest(program.formats);
     for (const clover::Symbol &symbol : program.symbols) {
-        const size_t count = count_formats(nir_of(program, symbol), rest);
+        std::vector<clover::PrintfFormat> formats = find_formats(nir_of(program, symbol), rest);
         if (&symbol == &kernel)
-            return {rest.begin(), rest.begin() + count};
-        rest = rest.subspan(count);
+            return formats;
+        rest = rest.subspan(formats.size());
     }
     return {};
 }
