@@ -132,6 +132,29 @@ TEST(flow_private_memory_survives_a_barrier)
                 {40, 2, 1}, [](uint32_t x, uint32_t y) { return x % 8 == 3 ? y : x + x % 8; });
 }
 
+TEST(flow_masked_local_writes_keep_their_neighbours)
+{
+    // Odd items from 3 on overwrite the byte three places back, so a row's first lanes lie before the array.
+    check_items(R"(
+        .local 256
+        payload.local_id.1 g19:UD
+        mul g18:UD g19:UD 40:UD
+        add g20:UD g18:UD g10:UD
+        mov g21:UB g10:UD
+        send.write.slm 0:UQ g20:UD g21:UB
+        send.barrier
+        and g22:UD g10:UD 1:UD
+        mul g23:UD g22:UD g10:UD
+        cmp.ge f24 g23:UD 3:UD
+        (+f24) if
+          send.write.slm 0:UQ g20:UD 200:UB disp=-3
+        endif
+        send.barrier
+        send.read.slm {g25:UB} 0:UQ g20:UD
+        mov g99:UD g25:UB)",
+                {40, 6, 1}, [](uint32_t x, uint32_t) { return x % 2 == 0 && x + 3 < 40 ? 200 : x; });
+}
+
 TEST(flow_small_groups_share_a_vector_and_keep_their_ids)
 {
     check_items(R"(

@@ -166,12 +166,9 @@ private:
         const uint64_t mask = all_ones(to);
         return each([=](unsigned i) -> uint64_t {
             const auto x = source(i);
-            if constexpr (std::is_integral_v<decltype(x)>)
+            if (std::is_integral_v<decltype(x)> || (x > -1.0 && x < 0x1p64))
                 return uint64_t(x) & mask;
-            else if (x >= 0 && x < 0x1p64)
-                return uint64_t(x) & mask;
-            else
-                return x < 0 && x >= -0x1p63 ? uint64_t(int64_t(x)) & mask : 0;
+            return x <= -1.0 && x >= -0x1p63 ? uint64_t(int64_t(x)) & mask : 0;
         });
     }
 

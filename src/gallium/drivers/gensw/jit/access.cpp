@@ -51,9 +51,6 @@ Access::Access(Tile &tile, const Instruction &send, unsigned row)
         linear_step_ = ir.CreateSExt(
             ir.CreateSub(tile.registers.lane(offset_, row, 1), tile.registers.lane(offset_, row)),
             ir.getInt64Ty());
-    // Only if the whole tile uses one index: otherwise that of a lane which is off may be anything.
-    owns_all_lanes_ = message.space == Space::Private && step == size() &&
-                      (tile.layout.rows == 1 || (steps_by_rows && shape.rows.step == size() * width));
 }
 
 Value *Access::offsets() const

@@ -30,13 +30,19 @@ public:
     {
         return ir.machine.has_mask_registers || (ir.machine.has_gathers && size() >= 4);
     }
-    // Whether the lanes that are off may be read, and written back unchanged.
-    bool owns_all_lanes() const { return owns_all_lanes_; }
+    // Whether the lanes that are off may be read, and written back unchanged. One thread runs a whole group,
+    // and its private and local memory have a margin, so that holds for a contiguous row with a lane that is
+    // on.
+    bool owns_all_lanes() const
+    {
+        return (message.space == Space::Private || message.space == Space::Local) && step == size() &&
+               count == 1;
+    }
     bool is_linear() const { return step || linear_step_; }
 
     Value *pointer(unsigned lane = 0) const;
     Value *pointers(int64_t offset) const;
-    // For a row with one address: a harmless one instead, if all its lanes are off.
+    // The first lane's pointer, or a harmless one if all lanes of the row are off.
     Value *guarded_pointer() const;
 
     Value *load(llvm::Type *type, Value *from, int64_t offset = 0) const;
@@ -65,7 +71,6 @@ private:
     Value *first_ = nullptr;       // lane 0's pointer, where the lanes are linear
     Value *linear_step_ = nullptr; // where the step is only known at run time
     std::optional<int64_t> guess_;
-    bool owns_all_lanes_ = false;
 };
 
 // A vector for each component.

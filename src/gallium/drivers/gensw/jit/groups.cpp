@@ -288,11 +288,11 @@ Scratch Source::scratch() const
                                                                                         : 1);
     scratch.private_per_tile = llvm::alignTo(program.private_bytes, 16) * layout.lanes();
     scratch.spill_per_tile = llvm::alignTo(program.spill_bytes, 8) * layout.lanes();
-    scratch.spill_offset = llvm::alignTo(tiles * scratch.private_per_tile, Scratch::alignment);
-    // The gap holds the word for votes.
+    // A row of lanes that are mostly off may reach this far past either end. The last word holds votes.
+    constexpr uint64_t margin = 2 * staging_row_bytes;
+    scratch.spill_offset = llvm::alignTo(tiles * scratch.private_per_tile, Scratch::alignment) + margin;
     scratch.local_offset =
-        llvm::alignTo(scratch.spill_offset + tiles * scratch.spill_per_tile, Scratch::alignment) +
-        Scratch::alignment;
+        llvm::alignTo(scratch.spill_offset + tiles * scratch.spill_per_tile, Scratch::alignment) + margin;
     return scratch;
 }
 

@@ -32,7 +32,8 @@ Values read_contiguous(const Access &access)
         return is_reversed ? ir.CreateVectorReverse(vector) : vector;
     };
     llvm::Type *type = access.vector_type(access.width);
-    Value *start = access.pointer(is_reversed ? access.width - 1 : 0);
+    Value *start = access.owns_all_lanes() ? access.guarded_pointer()
+                                           : access.pointer(is_reversed ? access.width - 1 : 0);
     return each_component(access, [&](int64_t offset) {
         if (!access.mask || access.owns_all_lanes())
             return in_order(access.load(type, start, offset));

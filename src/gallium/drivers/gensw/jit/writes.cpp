@@ -65,8 +65,8 @@ void write_with_step(const Access &access, const Values &components)
 {
     Emitter &ir = access.ir;
     if (access.mask && access.owns_all_lanes()) {
-        Value *old = access.load(components[0]->getType(), access.pointer());
-        return access.store(ir.CreateSelect(ir.to_bits(access.mask), components[0], old), access.pointer());
+        Value *pointer = access.guarded_pointer(), *old = access.load(components[0]->getType(), pointer);
+        return access.store(ir.CreateSelect(ir.to_bits(access.mask), components[0], old), pointer);
     }
     // Masked stores are slow enough on AVX2 to be worth a test, and a scatter gains little from one.
     const bool is_dense =

@@ -120,6 +120,13 @@ private:
             choice && b_.is_immediate() && choice->src[1].is_immediate() && choice->src[2].is_immediate())
             return table_.select(choice->src[0], table_.compare(condition, choice->src[1].as(a_.type), b_),
                                  table_.compare(condition, choice->src[2].as(a_.type), b_));
+        // Two truth values as integers.
+        const Instruction *left = table_.made_by(Opcode::Sel, a_), *right = table_.made_by(Opcode::Sel, b_);
+        if (left && right && condition <= Condition::Ne && left->src[1].is_immediate(1) &&
+            left->src[2].is_immediate(0) && right->src[1].is_immediate(1) && right->src[2].is_immediate(0)) {
+            const Operand differ = table_.alu(Opcode::Xor, left->src[0], right->src[0]);
+            return condition == Condition::Ne ? differ : table_.alu(Opcode::Not, differ);
+        }
         // x86 has no unsigned comparison of vectors.
         if (a_.type == Type::UD && condition > Condition::Ne && is_non_negative(a_) && is_non_negative(b_))
             return table_.compare(condition, a_.as(Type::D), b_.as(Type::D));

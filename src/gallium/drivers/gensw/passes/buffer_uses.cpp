@@ -34,9 +34,9 @@ bool suits(Use use, const Structure &structure, Position at, const Instruction &
 void confirm_buffer_uses(const Program &program, Specialisation &facts)
 {
     const Structure structure(program);
-    for (uint16_t binding = 0; binding < facts.pointers.size(); binding++) {
+    for (size_t binding = 0; binding < facts.pointers.size(); binding++) {
         Use &use = facts.pointers[binding].use;
-        const eu::Message own{.space = Space::Global, .binding = binding};
+        const eu::Message own{.space = Space::Global, .binding = uint16_t(binding)};
         const Instruction *first = nullptr;
         for (Position at = 0; at < program.code.size() && use != Use::Plain; at++) {
             const Instruction &send = program.code[at];

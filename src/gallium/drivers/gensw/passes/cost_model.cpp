@@ -59,7 +59,7 @@ public:
         : program_(program), code_(program.code), structure_(structure), layout_(layout), machine_(machine),
           shapes_(program, structure, layout), footprint_(program, structure, shapes_, layout, machine),
           paths_(program.register_count), live_vectors_(program.code.size()),
-          last_touched_(program.register_count)
+          last_touched_(program.register_count), is_invariant_(program.register_count)
     {
     }
 
@@ -136,6 +136,11 @@ private:
         const Instruction &instruction = code_[at];
         if (!is_alu(instruction.op) && (!instruction.has_address() || is_pure(instruction)))
             return;
+        if (is_hoisted(at)) {
+            for (const Operand &result : instruction.dst)
+                is_invariant_[result.reg()] = true;
+            weight /= assumed_trips;
+        }
         Timing timing{};
         double count = 0;
         if (instruction.has_address()) {
@@ -163,7 +168,22 @@ private:
         cost_.code_size += count;
         totals.instructions += weight * count;
         totals.cycles += weight * timing.issue;
-        extend_paths(at, timing.latency, totals);
+        extend_paths(at, is_hoisted(at) ? 0 : timing.latency, totals);
+    }
+
+    // Whether LLVM will move an instruction out of its loop. That a buffer is not also written there is a
+    // guess.
+    bool is_hoisted(Position at) const
+    {
+        const Instruction &instruction = code_[at];
+        const Position loop = structure_.loop(at);
+        const auto stays = [&](const Operand &x) {
+            return !x.is_register() || structure_.writes(x.reg()).end <= loop || is_invariant_[x.reg()];
+        };
+        const bool can_move = is_alu(instruction.op) ||
+                              (instruction.message.space == Space::Global && !instruction.has_effect());
+        return loop != top_level && can_move && structure_.is_value(instruction.dst[0].reg()) &&
+               std::ranges::all_of(instruction.src, stays);
     }
 
     // Where registers run short, the sources that have not been touched for longest are on the stack.
@@ -295,6 +315,7 @@ private:
     const Footprint footprint_;
     std::vector<Path> paths_;
     std::vector<double> live_vectors_, last_touched_;
+    std::vector<bool> is_invariant_;
     double vector_clock_ = 0; // counts the vectors computed so far
     Cost cost_;
 };

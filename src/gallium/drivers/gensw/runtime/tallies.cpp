@@ -47,10 +47,12 @@ void with_words(eu::Type type, const eu::Memory &buffer, std::byte *copy, auto v
         visit(std::span(reinterpret_cast<T *>(buffer.data), buffer.size / sizeof(T)),
               reinterpret_cast<T *>(copy));
     };
-    if (bits(type) == 32)
-        is_signed(type) ? as(int32_t()) : as(uint32_t());
-    else
-        is_signed(type) ? as(int64_t()) : as(uint64_t());
+    switch (type) {
+    case eu::Type::D: return as(INT32_MAX);
+    case eu::Type::UD: return as(UINT32_MAX);
+    case eu::Type::Q: return as(INT64_MAX);
+    default: return as(UINT64_MAX);
+    }
 }
 
 } // namespace

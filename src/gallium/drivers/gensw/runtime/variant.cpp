@@ -142,7 +142,7 @@ void Lowered::plan_tallies()
 {
     using Use = passes::Specialisation::Use;
     auto next = plan.tallies.begin();
-    for (uint16_t binding = 0; binding < facts.pointers.size(); binding++) {
+    for (size_t binding = 0; binding < facts.pointers.size(); binding++) {
         if (facts.pointers[binding].use != Use::Tallied)
             continue;
         const eu::Instruction &atomic = *std::ranges::find(
@@ -150,7 +150,7 @@ void Lowered::plan_tallies()
         if (next == plan.tallies.end())
             facts.pointers[binding].use = Use::Plain;
         else
-            *next++ = {binding, atomic.message.atomic, passes::data_type(atomic)};
+            *next++ = {atomic.message.binding, atomic.message.atomic, passes::data_type(atomic)};
     }
 }
 
