@@ -1,4 +1,4 @@
-run_kernels = executable('run_kernels', 'run_kernels.cpp', dependencies : dep_unit_opencl)
+run_kernels = executable('run_kernels', 'run_kernels.cpp', dependencies : dep_opencl_hpp)
 
 test('sim', executable('sim_test', 'machine.cpp', 'models.cpp', 'timing.cpp', dependencies : [dep_sim, dep_machine_tools, dep_unit]))
 

@@ -1,6 +1,7 @@
 // Launches the kernels of a file in kernels/, and prints a weighted sum of what each left in its first
 // buffer.
-#include "support/opencl.hpp"
+// It takes the default device, so that it also runs under Oclgrind.
+#include <CL/opencl.hpp>
 
 #include <cstdio>
 #include <fstream>
@@ -11,17 +12,20 @@ namespace {
 
 constexpr int group = 16;
 
-void run(const ocl::Program &program, const std::string &name, int items)
+void run(const cl::Program &program, const std::string &name, int items)
 {
-    std::vector<int> numbers(items);
-    const ocl::Buffer a(numbers);
+    std::vector<cl_uint> numbers(items);
+    const cl::Buffer a(numbers.begin(), numbers.end(), false);
     std::iota(numbers.begin(), numbers.end(), 0);
-    const ocl::Buffer b(numbers);
-    const ocl::Local local{group * sizeof(int)};
-    ocl::Kernel(program, name).run({.global = {size_t(items)}, .local = {group}}, a, b, local, local, items);
+    const cl::Buffer b(numbers.begin(), numbers.end(), false);
+    const cl::LocalSpaceArg local = cl::Local(group * sizeof(cl_int));
+    cl::KernelFunctor<cl::Buffer, cl::Buffer, cl::LocalSpaceArg, cl::LocalSpaceArg, cl_int> kernel(program,
+                                                                                                   name);
+    kernel({cl::NDRange(items), cl::NDRange(group)}, a, b, local, local, items).wait();
 
+    cl::copy(a, numbers.begin(), numbers.end());
     unsigned long long sum = 0, position = 0;
-    for (const unsigned value : a.read<unsigned>())
+    for (const cl_uint value : numbers)
         sum += value * ++position;
     std::printf("%s %llu\n", name.c_str(), sum);
     std::fflush(stdout);
@@ -32,18 +36,16 @@ void run(const ocl::Program &program, const std::string &name, int items)
 int main(int argc, char **argv)
 try {
     if (argc < 2)
-        throw std::runtime_error(
-            "usage: run_kernels FILE [KERNEL [WORK-ITEMS]], from the folder of its headers");
+        throw std::runtime_error("give FILE [KERNELS [WORK-ITEMS]], from the folder of its headers");
     std::stringstream source;
     source << std::ifstream(argv[1]).rdbuf();
-    const ocl::Program program(source.str(), "-I. -w");
-    std::istringstream names(
-        argc > 2 ? argv[2]
-                 : ocl::info<std::string>(clGetProgramInfo, cl_program(program), CL_PROGRAM_KERNEL_NAMES));
+    const cl::Program program(source.str());
+    program.build("-I. -w");
+    std::istringstream names(argc > 2 ? argv[2] : program.getInfo<CL_PROGRAM_KERNEL_NAMES>());
     for (std::string name; std::getline(names, name, ';');)
         run(program, name, argc > 3 ? std::stoi(argv[3]) : 64);
     return 0;
 } catch (const std::exception &error) {
-    std::fprintf(stderr, "run_kernels: %s\n", error.what());
+    std::fprintf(stderr, "run_kernels failed: %s\n", error.what());
     return 2;
 }
