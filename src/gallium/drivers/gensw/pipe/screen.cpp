@@ -3,6 +3,7 @@
 #include "nir/translate.hpp"
 #include "pipe/context.hpp"
 #include "sim/settings.hpp"
+#include "util/debug.hpp"
 
 namespace gensw::pipe {
 namespace {
@@ -33,6 +34,7 @@ void destroy(pipe_screen *screen)
 
 pipe_screen *create_screen()
 {
+    debugging(Debug::Nir); // answers GENSW_DEBUG=help, even if no kernel is ever built
     auto *screen = new Screen{};
     screen->destroy = destroy;
     screen->get_name = get_name;
