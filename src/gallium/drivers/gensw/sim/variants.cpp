@@ -38,19 +38,18 @@ const Program &Variants::program_for(const eu::Launch &launch, unsigned forced_w
     if (model && passes::cooperates(source_))
         request.narrowest = narrowest_width(*model, group_items(launch));
     passes::Specialisation facts;
-    std::vector<uint32_t> pointer_offsets;
+    std::vector<uint32_t> key{request.forced, request.narrowest};
     for (const eu::PointerArgument &pointer : launch.pointers) {
         facts.pointers.push_back({pointer.input_offset});
-        pointer_offsets.push_back(pointer.input_offset);
+        key.push_back(pointer.input_offset);
     }
 
     const std::lock_guard lock(mutex_);
-    if (const auto known = programs_.find({request, pointer_offsets}); known != programs_.end())
+    if (const auto known = programs_.find(key); known != programs_.end())
         return known->second;
     eu::Program program = source_;
     keeps_faults_ ? name_buffers(program, facts) : passes::optimise_keeping_images(program, facts);
-    const Program &compiled =
-        programs_.try_emplace({request, pointer_offsets}, compile(program, request)).first->second;
+    const Program &compiled = programs_.try_emplace(key, compile(program, request)).first->second;
     if (debugging(Debug::Gen))
         dump_stage("Gen assembly", compiled.name, print(compiled));
     return compiled;

@@ -26,7 +26,7 @@ private:
     eu::Program source_;
     bool keeps_faults_;
     std::mutex mutex_;
-    std::map<std::pair<WidthRequest, std::vector<uint32_t>>, Program> programs_;
+    std::map<std::vector<uint32_t>, Program> programs_; // by the widths asked for and the pointers' offsets
 };
 
 } // namespace gensw::sim

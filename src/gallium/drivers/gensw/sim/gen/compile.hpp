@@ -7,8 +7,6 @@ namespace gensw::sim {
 struct WidthRequest {
     unsigned forced = 0;    // or 0 to choose by register pressure
     unsigned narrowest = 8; // at which a group still fits the machine
-
-    auto operator<=>(const WidthRequest &) const = default;
 };
 
 // Takes the widest SIMD width at which nothing is spilled, and notes why in Program::width_reason.

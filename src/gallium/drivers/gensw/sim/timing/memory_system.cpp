@@ -138,7 +138,7 @@ Cycles MemorySystem::through_slm(const Instruction &message, Server &port, Cycle
     const double passes = std::ranges::max(turns);
 
     counters_.slm_passes += passes;
-    counters_.slm_least_passes += (units_.size() + model_.slm_banks - 1) / model_.slm_banks;
+    counters_.slm_least_passes += std::ceil(double(units_.size()) / model_.slm_banks);
     (message.is_send(eu::Function::Read) ? counters_.slm_read_bytes : counters_.slm_write_bytes) +=
         passes * line_bytes;
     const Cycles work = std::max(port_cycles(message), passes * (is_atomic ? 2 : 1));
