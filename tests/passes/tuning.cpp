@@ -64,6 +64,7 @@ TEST(range_of_a_float_needs_an_upper_bound)
     check_pass(tidied(narrow_by_range), bounded("min", "mov g9:UD g1:F"),
                bounded("min", "mov g2:UB g1:F\nmov g9:UD g2:UB"));
     check_unchanged(narrow_by_range, bounded("max", "mov g9:UD g1:F"));
+    check_unchanged(narrow_by_range, bounded("min", "mov g9:D g1:F"));
 }
 
 TEST(branch_becomes_a_select_unless_it_is_uniform_or_can_fault)

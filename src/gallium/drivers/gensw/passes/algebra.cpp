@@ -142,6 +142,10 @@ private:
         const auto fits_signed = [&](const Operand &x) {
             return possible_bits(x) <= INT32_MAX || is_signed(unextended(x).type);
         };
+        // A test of a wide number's bits stays wide, as the selects that it drives will be.
+        if (const Instruction *mask = with_immediate(Opcode::And, a_);
+            mask && !fits(mask->src[0]) && !unextended(mask->src[0]))
+            return {};
         if (fits(a_) && fits(b_))
             return table_.compare(condition, low(a_), low(b_));
         if (fits_signed(a_) && fits_signed(b_))

@@ -104,7 +104,7 @@ private:
         const Trips trips = classify_trips(program_, structure_, shapes_, loop);
         cost_.has_ragged_loops |= trips != Trips::ByIds;
         return std::pow(layout_.lanes(), trips == Trips::ByLength    ? 0.5
-                                         : trips == Trips::ByResults ? 0.15
+                                         : trips == Trips::ByResults ? 0.22
                                                                      : 0);
     }
 

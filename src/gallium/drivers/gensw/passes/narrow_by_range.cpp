@@ -70,10 +70,11 @@ public:
             return narrow(instruction, builder);
         if (is_integer(source.type) && bits(source.type) < 32 && bits(result.type) == 32)
             widths_[result.reg()] = uint8_t(bits(source.type));
-        if (source.type != Type::F || result.type != Type::UD || !interval.fits(Type::UW))
+        if (source.type != Type::F || raw_type(result.type) != Type::UD || is_float(result.type) ||
+            !interval.fits(Type::UW))
             return builder.append(instruction);
         const Operand small = builder.convert(interval.fits(Type::UB) ? Type::UB : Type::UW, source);
-        builder.assign(result, builder.convert(Type::UD, small));
+        builder.assign(result, builder.convert(result.type, small));
     }
 
 private:
@@ -125,7 +126,11 @@ private:
             return hull({0, instruction.dst[0].type == Type::UD ? 0 : std::floor(a.low), std::floor(a.high),
                          std::trunc(a.high)});
         case Opcode::Sel: return hull({a.low, a.high, b.low, b.high});
-        case Opcode::Add: return hull({a.low + b.low, a.high + b.high});
+        case Opcode::Add:
+            if (is_float(last.type) && a.low >= 0 && b.low >= 0)
+                return {a.low + b.low, a.high + b.high, true, false};
+            return hull({a.low + b.low, a.high + b.high});
+        case Opcode::Sqrt: return {0, std::sqrt(std::abs(a.high)), true, a.low < 0};
         case Opcode::Sub: return hull({a.low - b.high, a.high - b.low});
         case Opcode::Neg: return hull({-a.low, -a.high});
         case Opcode::Abs: return hull({0, std::abs(a.low), std::abs(a.high)});

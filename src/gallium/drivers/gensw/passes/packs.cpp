@@ -16,6 +16,21 @@ bool are_alike(const Instruction &a, const Instruction &b)
            std::ranges::equal(a.src, b.src, {}, &Operand::type, &Operand::type);
 }
 
+std::vector<double> find_centres(const Program &program)
+{
+    std::vector<double> centres(program.register_count);
+    for (const Instruction &instruction : program.code) {
+        double centre = instruction.message.displacement;
+        for (const Operand &source : instruction.src)
+            centre += is_alu(instruction.op) && source.is_register()
+                          ? centres[source.reg()] / double(instruction.src.size())
+                          : 0;
+        for (const Operand &result : instruction.dst)
+            centres[result.reg()] = std::exchange(centre, centre + bytes(result.type));
+    }
+    return centres;
+}
+
 } // namespace
 
 bool TupleOrder::operator()(const Tuple &a, const Tuple &b) const
@@ -34,6 +49,7 @@ Packs::Packs(const Program &program, const Structure &structure, const Shapes &s
     for (Position at = 0; at < code.size(); at++)
         for (const Operand &result : code[at].dst)
             writers_[result.reg()].push_back(at);
+    centres_ = find_centres(program);
     for (Position at = 0; at < code.size(); at++)
         // Components that share a word are cheaper to shift apart.
         if (code[at].is_send(Function::Write) && component_count(code[at]) > 1 &&
@@ -156,6 +172,17 @@ std::vector<Tuple> Packs::split(const Tuple &tuple) const
         const Instruction *made = structure_.definition(x);
         return made ? std::pair(made->op, made->message.binding) : std::pair(Opcode::While, eu::no_binding);
     };
+    const auto is_broadcast = [&](const Operand &x) {
+        return std::ranges::all_of(tuple, [&](const Operand &member) {
+            const Instruction *made = structure_.definition(member);
+            return made && std::ranges::count(made->src, x) > 0;
+        });
+    };
+    const auto slope = [&](const Tuple &pair) {
+        return pair[0].is_register() && pair[1].is_register()
+                   ? centres_[pair[1].reg()] - centres_[pair[0].reg()]
+                   : 0;
+    };
     std::vector<Tuple> sources(first->src.size());
     for (const Operand &member : tuple) {
         const Instruction *made = structure_.definition(member);
@@ -164,11 +191,15 @@ std::vector<Tuple> Packs::split(const Tuple &tuple) const
         std::vector<Operand> own = made->src;
         // Simplifying has ordered the sources by age, which may differ between members.
         const auto likeness = [&](const Operand &x, size_t n) {
-            return (kind(x) == kind(first->src[n])) + (x == first->src[n]);
+            return (kind(x) == kind(first->src[n])) + (x == first->src[n] && is_broadcast(x));
         };
         const bool commutes = info(made->op).commutes || made->op == Opcode::Mad || made->op == Opcode::Fma;
-        if (commutes && likeness(own[1], 0) + likeness(own[0], 1) > likeness(own[0], 0) + likeness(own[1], 1))
-            std::swap(own[0], own[1]);
+        if (commutes) {
+            const int gain =
+                likeness(own[1], 0) + likeness(own[0], 1) - likeness(own[0], 0) - likeness(own[1], 1);
+            if (gain > 0 || (gain == 0 && slope(own) * slope(first->src) < 0))
+                std::swap(own[0], own[1]);
+        }
         for (size_t n = 0; n < own.size(); n++)
             sources[n].push_back(own[n]);
     }

@@ -58,6 +58,7 @@ private:
     const Layout &layout_;
     size_t budget_;
     std::vector<std::vector<Position>> writers_;
+    std::vector<double> centres_; // the mean place in memory of what each value is made from
     std::map<Tuple, std::vector<Tuple>, TupleOrder> operations_;
     std::vector<Tuple> leaves_;
     std::set<Tuple, TupleOrder> seen_, variables_;
