@@ -42,4 +42,5 @@ if get_option('tests')
   subdir('examples')
   subdir('benchmarks')
   subdir('tests')
+  subdir('piglit-profiles')
 endif

@@ -3,6 +3,8 @@ run_kernels = executable('run_kernels', 'run_kernels.cpp', dependencies : dep_op
 test('sim', executable('sim_test', 'machine.cpp', 'models.cpp', 'timing.cpp', dependencies : [dep_sim, dep_machine_tools, dep_unit]))
 
 sim_tools_env = test_env
+# The C++ bindings release the device during exit; this shows it if that was freed.
+sim_tools_env.set('MALLOC_PERTURB_', '77')
 sim_tools_env.set('GENSW', gensw_command.full_path())
 sim_tools_env.set('RUN_KERNELS', run_kernels.full_path())
 test(

@@ -69,6 +69,8 @@ void install_mends()
     find_device();
     if (!device)
         return;
+    // Clover frees its device at exit, before an application's static objects release it. A context holds it.
+    next.clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
     connect_driver();
     for (const auto mend :
          {mend_queries, mend_queues, mend_buffers, mend_buffer_transfers, mend_images, mend_image_transfers,
