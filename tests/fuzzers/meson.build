@@ -1,6 +1,11 @@
-# Only with Clang; see src/gallium/docs/workbench.md.
-if cpp.get_id() == 'clang'
-  foreach name, dependency : {'tgsi_text' : dep_tgsi, 'eu_text' : dep_eu}
-    executable(name, name + '.cpp', dependencies : dependency, link_args : '-fsanitize=fuzzer', build_by_default : false)
-  endforeach
-endif
+# Every build compiles the targets, so that they are linted and stay current. Only bin/fuzz's links them.
+fuzzer_dependencies = {'tgsi' : dep_tgsi, 'eu' : dep_eu, 'model' : dep_sim_report, 'trace' : [dep_trace_reader, dep_cli]}
+foreach name, dependencies : fuzzer_dependencies
+  build_target(
+    'fuzz-' + name,
+    name + '.cpp',
+    target_type : cpp.get_id() == 'clang' ? 'executable' : 'static_library',
+    dependencies : dependencies,
+    link_args : '-fsanitize=fuzzer',
+  )
+endforeach

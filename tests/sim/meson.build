@@ -16,20 +16,6 @@ test(
   timeout : 300,
 )
 
-# Only with Clang; see src/gallium/docs/machine.md.
-if cpp.get_id() == 'clang'
-  executable(
-    'model-fuzzer',
-    'model_fuzzer.cpp',
-    sim_model_source,
-    cpp_args : fuzzer_args,
-    link_args : fuzzer_args,
-    dependencies : [dep_json, dep_util.partial_dependency(includes : true), dep_fmt],
-    override_options : 'optimization=1',
-    build_by_default : false,
-  )
-endif
-
 foreach width : ['8', '16', '32']
   on_machine = test_env
   on_machine.set('GENSW_SIM', 'run')

@@ -60,19 +60,3 @@ test(
   depends : [test_depends, gensw_command, itt_collector, driver_producer, frames_example],
   timeout : 300,
 )
-
-# Only with Clang; see src/gallium/docs/itt-collector.md.
-if cpp.get_id() == 'clang'
-  fuzzer_args = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
-  executable(
-    'reader-fuzzer',
-    'reader_fuzzer.cpp',
-    trace_reader_sources,
-    report_page_sources,
-    cpp_args : fuzzer_args,
-    link_args : fuzzer_args,
-    dependencies : [dep_fmt, dep_json, dep_cli.partial_dependency(includes : true), dep_spool_format],
-    override_options : 'optimization=1',
-    build_by_default : false,
-  )
-endif

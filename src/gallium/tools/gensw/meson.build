@@ -11,12 +11,13 @@ lib_installation = static_library(
 
 # What the subcommands share.
 dep_cli = declare_dependency(
-  link_with : [static_library('gensw-cli', 'html.cpp', 'process.cpp', dependencies : dep_util), lib_installation],
+  link_with : [
+    static_library('gensw-cli', 'html.cpp', 'process.cpp', 'report_page.cpp', dependencies : [dep_util, dep_trace_reader]),
+    lib_installation,
+  ],
   include_directories : include_directories('.'),
   dependencies : dep_util,
 )
-
-report_page_sources = files('html.cpp', 'report_page.cpp')
 
 # Apart, so that a subcommand's new dependency does not recompile CLI11.
 lib_cli_main = static_library(
@@ -40,7 +41,6 @@ gensw_command = executable(
   'info.cpp',
   'manual.cpp',
   'report.cpp',
-  'report_page.cpp',
   'run.cpp',
   'source_lines.cpp',
   'subcommands.cpp',

@@ -5,12 +5,10 @@ endforeach
 configure_file(input : 'model/built_in_models.hpp.in', output : 'built_in_models.hpp', configuration : sim_models)
 
 # What the driver shares with the gensw command and the Clang pass. JSON is slow to optimise, and not hot.
-sim_model_source = files('model/model.cpp')
 dep_sim_report = declare_dependency(
   link_with : static_library(
     'sim-report',
-    sim_model_source,
-    files('report/records.cpp', 'settings.cpp'),
+    files('model/model.cpp', 'report/records.cpp', 'settings.cpp'),
     dependencies : [dep_util, dep_json],
     override_options : 'optimization=0',
   ),

@@ -1,4 +1,4 @@
-// A libFuzzer target for the trace reader. An input is a process's spool file, or else a JSON trace.
+// An input is a process's spool file, or else a JSON trace.
 #include "report_page.hpp"
 #include "trace-reader/json_writer.hpp"
 #include "trace-reader/replay.hpp"
