@@ -93,6 +93,63 @@ TEST(a_range_of_a_buffer_is_loaded_and_stored_as_texels)
     assert_true(client.read(texels) == (Words{1, 0x020406ff, 0x080a0c0e, 1}));
 }
 
+TEST(the_opcodes_of_opengl_name_texture_and_sampler_at_once)
+{
+    Client client;
+    pipe_context *context = client.context;
+    client.load(R"(COMP
+        DCL SAMP[0]
+        DCL SVIEW[0], 1D_ARRAY, UINT
+        DCL BUFFER[0]
+        DCL TEMP[0]
+        IMM[0] UINT32 {0, 8, 16, 1}
+        IMM[1] FLT32 {0.75, 2.0, 0.0, 0.0}
+        TEX TEMP[0], IMM[1], SAMP[0], 1D_ARRAY
+        STORE BUFFER[0].xy, IMM[0].xxxx, TEMP[0]
+        TXF TEMP[0], IMM[0].xwxx, SAMP[0], 1D_ARRAY
+        STORE BUFFER[0].xy, IMM[0].yyyy, TEMP[0]
+        TXQ TEMP[0], IMM[0].xxxx, SAMP[0], 1D_ARRAY
+        STORE BUFFER[0].xy, IMM[0].zzzz, TEMP[0]
+        END)");
+    pipe_resource *out = client.buffer(Words(6));
+    client.bind_buffer(0, out);
+    const pipe_sampler_view whole{.format = three_layers.format, .u = {.tex = {.last_layer = 2}}};
+    pipe_sampler_view *view = context->create_sampler_view(context, counting_texture(client), &whole);
+    context->set_sampler_views(context, PIPE_SHADER_COMPUTE, 0, 1, 0, true, &view);
+    const pipe_sampler_state repeating{.wrap_s = PIPE_TEX_WRAP_REPEAT};
+    void *sampler = context->create_sampler_state(context, &repeating);
+    context->bind_sampler_states(context, PIPE_SHADER_COMPUTE, 0, 1, &sampler);
+    assert_true(client.launch(row_of(1)));
+    assert_true(client.read(out) == (Words{6, 60, 3, 30, 2, 3}));
+}
+
+TEST(a_register_chooses_among_images)
+{
+    Client client;
+    client.load(R"(COMP
+        DCL SV[0], THREAD_ID
+        DCL IMAGE[0..1], BUFFER, PIPE_FORMAT_R32_UINT, WR
+        DCL BUFFER[0]
+        DCL ADDR[0]
+        DCL TEMP[0..1]
+        IMM[0] UINT32 {0, 4, 0, 0}
+        UARL ADDR[0].x, SV[0]
+        LOAD TEMP[0], IMAGE[ADDR[0].x], IMM[0].xxxx, BUFFER, PIPE_FORMAT_R32_UINT
+        STORE IMAGE[ADDR[0].x], IMM[0].xxxx, SV[0], BUFFER, PIPE_FORMAT_R32_UINT
+        UMUL TEMP[1].x, SV[0], IMM[0].yyyy
+        STORE BUFFER[0].x, TEMP[1].xxxx, TEMP[0]
+        END)");
+    pipe_resource *texels = client.buffer({70, 80}), *out = client.buffer({9, 9, 9});
+    client.bind_buffer(0, out);
+    const pipe_image_view each[] = {
+        {.resource = texels, .format = PIPE_FORMAT_R32_UINT, .u = {.buf = {0, 4}}},
+        {.resource = texels, .format = PIPE_FORMAT_R32_UINT, .u = {.buf = {4, 4}}}};
+    client.context->set_shader_images(client.context, PIPE_SHADER_COMPUTE, 0, 2, 0, each);
+    assert_true(client.launch(row_of(3)));
+    assert_true(client.read(out) == (Words{70, 80, 0}));
+    assert_true(client.read(texels) == (Words{0, 1}));
+}
+
 TEST(wrong_image_operands_are_refused)
 {
     assert_contains(refusal("SAMPLE TEMP[0], TEMP[0], SAMP[0], SVIEW[0]"),

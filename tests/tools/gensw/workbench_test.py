@@ -10,7 +10,8 @@ import unittest
 from pathlib import Path
 
 GENSW = os.path.abspath(sys.argv.pop(1))
-TESTER = "/usr/lib/x86_64-linux-gnu/piglit/bin/cl-program-tester"
+PIGLIT = Path("/usr/lib/x86_64-linux-gnu/piglit")
+TESTER = PIGLIT / "bin/cl-program-tester"
 
 SOURCE = """#include "factor.h"
 kernel void scale(global float *a, float k) {
@@ -49,6 +50,23 @@ arg_out: 0 buffer int[1] 43
 !*/
 kernel void answer(global int *a) { *a = 42; }
 kernel void never_launched(global int *a) { a[0] = a[1] BODY; }
+"""
+
+GL_APPLICATION = """[require]
+GLSL >= 4.30
+[compute shader]
+layout(local_size_x = 4) in;
+layout(binding = 0) buffer Numbers { uint numbers[]; };
+shared uint far_apart[4000];
+void main() {
+    uint i = gl_LocalInvocationID.x;
+    far_apart[1000u * i] = numbers[i];
+    barrier();
+    numbers[i] = far_apart[1000u * (3u - i)];
+}
+[test]
+ssbo 0 16
+compute 1 1 1
 """
 
 
@@ -92,6 +110,24 @@ class Workbench(unittest.TestCase):
             self.assertIn(mark, listing)
             self.assertEqual(self.gensw("compile", "dims.tgsi", "--emit", stage, "--simd", "8"), listing)
         self.assertIn("load_work_dim", self.gensw("compile", "two.cl", "--emit", "nir"))
+
+    def softpipe_dumps(self, *command):
+        settings = {"GALLIUM_DRIVER": "softpipe", "SOFTPIPE_DEBUG": "cs", "PIGLIT_PLATFORM": "surfaceless_egl",
+                    "MESA_GL_VERSION_OVERRIDE": "4.5", "MESA_GLSL_VERSION_OVERRIDE": "450",
+                    "LIBGL_ALWAYS_SOFTWARE": "1", "MESA_SHADER_CACHE_DISABLE": "1"}
+        log = subprocess.run([*command, "-auto", "-fbo"], env=settings, capture_output=True, text=True).stderr
+        return re.findall(r"^COMP\n.*?: END\n", log, re.DOTALL | re.MULTILINE)
+
+    def test_dumps_of_softpipe_compile(self):
+        for name in ("shared-atomics", "basic-texelFetch", "border-color", "min-dvec4-double-large-group-size"):
+            [test] = PIGLIT.glob(f"tests/spec/*/execution/{name}.shader_test")
+            self.write("gl.tgsi", self.softpipe_dumps(PIGLIT / "bin/shader_runner", test)[0])
+            self.assertIn("send", self.gensw("compile", "gl.tgsi", "--emit", "gen"))
+
+    def test_a_dump_of_softpipe_runs_with_shared_memory(self):
+        self.write("reverse.shader_test", GL_APPLICATION)
+        self.write("gl.tgsi", self.softpipe_dumps(PIGLIT / "bin/shader_runner", self.folder / "reverse.shader_test")[0])
+        self.assertEqual(self.gensw("run", "gl.tgsi", "--buffer", "u32[]=1,2,3,4"), "BUFFER[0]: 4 3 2 1\n")
 
     def test_source_lines_come_before_their_code(self):
         tgsi = self.gensw("compile", "two.cl", "--kernel", "scale", "--source")

@@ -3,6 +3,7 @@
 #include "subcommand.hpp"
 #include "typed_data.hpp"
 
+#include "pipe/limits.hpp"
 #include "pipe/screen.hpp"
 #include "runtime/listing.hpp"
 #include "tgsi/dialect.hpp"
@@ -13,8 +14,6 @@
 
 namespace gensw::cli {
 namespace {
-
-constexpr size_t input_bytes = 4096;
 
 // One launch, and the buffers that it gets.
 class Session {
@@ -51,8 +50,8 @@ public:
         const size_t size = data.has_brackets ? sizeof(uint64_t) : data.bytes.size();
         const size_t offset = align64(input_size_, std::bit_ceil(size));
         input_size_ = offset + size;
-        if (input_size_ > input_bytes)
-            throw Error("the arguments are past the limit of {} bytes", input_bytes);
+        if (input_size_ > pipe::max_input_bytes)
+            throw Error("the arguments are past the limit of {} bytes", pipe::max_input_bytes);
         if (!data.has_brackets) {
             std::ranges::copy(data.bytes, &input_[offset]);
             return;
@@ -70,7 +69,7 @@ public:
         const pipe_compute_state description{
             PIPE_SHADER_IR_TGSI, shader.tokens.data(),
             unsigned(std::min<uint64_t>(uint64_t{shader.local_bytes} + more_local_bytes, UINT32_MAX)),
-            shader.private_bytes, input_bytes};
+            shader.private_bytes, pipe::max_input_bytes};
         state_ = context_->create_compute_state(context_, &description);
         if (!state_)
             return false;
@@ -116,7 +115,7 @@ private:
     pipe_context *const context_;
     void *state_ = nullptr;
     std::vector<Buffer> buffers_;
-    alignas(uint64_t) std::byte input_[input_bytes]{};
+    alignas(uint64_t) std::byte input_[pipe::max_input_bytes]{};
     size_t input_size_ = 0;
     unsigned pointer_count_ = 0;
 };
@@ -150,7 +149,8 @@ public:
                     {"--constant", &constants_, "The next CONST[n], in the same form", "DATA"},
                     {"--arg", &arguments_,
                      "The next argument in INPUT memory: a pointer to such data, or TYPE=VALUE", "DATA"},
-                    {"--local", &local_bytes_, "Bytes of SHARED memory beyond the header's", "N"},
+                    {"--local", &local_bytes_, "Bytes of SHARED memory beyond the header's; by default all",
+                     "N"},
                 },
         };
     }
@@ -164,7 +164,11 @@ public:
         for (const uint32_t offset : runtime::wide_arguments(listing.prepared()))
             if (offset >= session.input_size())
                 throw Error("{} reads a 64-bit argument at offset {}, which no --arg gives", file_, offset);
-        if (!session.launch(shader, local_bytes_, grid_info(listing.prepared().required_group_size)))
+        // Other drivers' dumps do not say how much they need.
+        const uint32_t spare_local_bytes =
+            pipe::max_local_bytes - std::min(shader.local_bytes, pipe::max_local_bytes);
+        if (!session.launch(shader, local_bytes_ ? local_bytes_ : spare_local_bytes,
+                            grid_info(listing.prepared().required_group_size)))
             return 1;
         session.print_buffers();
         return 0;

@@ -19,7 +19,8 @@ eu::ImageKind supposed_kind(const tgsi::Declaration &image)
     const pipe_format format = image.return_type == TGSI_RETURN_TYPE_SINT   ? PIPE_FORMAT_R8G8B8A8_SINT
                                : image.return_type == TGSI_RETURN_TYPE_UINT ? PIPE_FORMAT_R8G8B8A8_UINT
                                                                             : PIPE_FORMAT_R8G8B8A8_UNORM;
-    const bool is_array = image.target == TGSI_TEXTURE_1D_ARRAY || image.target == TGSI_TEXTURE_2D_ARRAY;
+    const bool is_array = image.target == TGSI_TEXTURE_1D_ARRAY ||
+                          (tgsi::axis_count(image.target) == 3 && image.target != TGSI_TEXTURE_3D);
     return {uint16_t(format), uint8_t(tgsi::axis_count(image.target) - is_array), is_array};
 }
 

@@ -20,7 +20,7 @@ struct ImageOpcode {
     tgsi_opcode opcode;
     Function function;
     // A letter an operand, destination first: a Value, the Coordinates, a Texture (SVIEW), an Image, Either
-    // of those two, or a Sampler.
+    // of those two, a Sampler, or a Unit: SAMP[n], which stands for SVIEW[n] too.
     std::string_view operands;
 };
 
@@ -29,6 +29,12 @@ constexpr ImageOpcode image_opcodes[] = {
     {TGSI_OPCODE_SAMPLE_I, Function::Fetch, "VCT"},
     {TGSI_OPCODE_SVIEWINFO, Function::ImageInfo, "VVT"},
     {TGSI_OPCODE_SAMPLE_INFO, Function::ImageInfo, "VEV"},
+    {TGSI_OPCODE_TEX, Function::Sample, "VCU"},
+    {TGSI_OPCODE_TEX_LZ, Function::Sample, "VCU"},
+    {TGSI_OPCODE_TXL, Function::Sample, "VCU"},
+    {TGSI_OPCODE_TXF, Function::Fetch, "VCU"},
+    {TGSI_OPCODE_TXF_LZ, Function::Fetch, "VCU"},
+    {TGSI_OPCODE_TXQ, Function::ImageInfo, "VVU"},
     {TGSI_OPCODE_LOAD, Function::Fetch, "VIC"},
     {TGSI_OPCODE_STORE, Function::TypedWrite, "ICV"},
     {TGSI_OPCODE_RESQ, Function::ImageInfo, "VI"},
@@ -50,6 +56,17 @@ const Operand &find_operand(const Instruction &instruction, const char *letters)
     return operand_at(instruction, find_image_opcode(instruction.opcode)->operands.find_first_of(letters));
 }
 
+Operand image_of(const Instruction &instruction)
+{
+    const Operand &named = find_operand(instruction, "TIEU");
+    return named.file == TGSI_FILE_SAMPLER ? reg(TGSI_FILE_SAMPLER_VIEW, named.index.offset) : named;
+}
+
+bool is_cube(tgsi_texture_type target)
+{
+    return target == TGSI_TEXTURE_CUBE || target == TGSI_TEXTURE_CUBE_ARRAY;
+}
+
 // What the position needs, or null if the operand is that.
 const char *unmet_need(char letter, const Operand &operand)
 {
@@ -59,46 +76,106 @@ const char *unmet_need(char letter, const Operand &operand)
     case 'T': return is_texture ? nullptr : "an SVIEW";
     case 'I': return is_image ? nullptr : "an IMAGE";
     case 'E': return is_texture || is_image ? nullptr : "an SVIEW or an IMAGE";
-    case 'S': return operand.file == TGSI_FILE_SAMPLER ? nullptr : "a SAMP";
+    case 'S':
+    case 'U': return operand.file == TGSI_FILE_SAMPLER ? nullptr : "a SAMP";
     default: return names_image_unit(operand) ? "a value" : nullptr;
     }
 }
 
-std::vector<eu::Operand> read_coordinates(Importer &importer, const Instruction &instruction, Type type)
-{
-    std::vector<eu::Operand> coordinates(3, imm(type, 0));
-    const unsigned axes = axis_count(importer.declaration(find_operand(instruction, "TI")).target);
-    for (unsigned axis = 0; axis < axes; axis++)
-        coordinates[axis] = importer.read(find_operand(instruction, "C"), axis, type);
-    return coordinates;
-}
+// One instruction, on one image.
+class ImageAccess {
+public:
+    ImageAccess(Importer &importer, const Instruction &instruction, const Declaration &image, int32_t number)
+        : importer_(importer), instruction_(instruction),
+          image_(image), message_{.function = find_image_opcode(instruction.opcode)->function,
+                                  .space =
+                                      image.file == TGSI_FILE_IMAGE ? eu::Space::Image : eu::Space::Texture,
+                                  .binding = uint16_t(number)}
+    {
+    }
 
-Results import_query(Importer &importer, tgsi_opcode opcode, const eu::Message &message)
-{
-    const auto info = importer.builder.send(message, {}, Type::UD, 5);
-    const eu::Operand one = imm(Type::UD, 1); // level, or sample
-    if (opcode != TGSI_OPCODE_SAMPLE_INFO)
-        return {info[0], info[1], info[2], one};
-    Results results{one, one, one, one};
-    results[channel_type_channel] = info[3];
-    results[channel_order_channel] = info[4];
-    return results;
-}
+    Results import()
+    {
+        return message_.function == Function::ImageInfo    ? query()
+               : message_.function == Function::TypedWrite ? write()
+                                                           : read();
+    }
 
-Results import_read(Importer &importer, const Instruction &instruction, eu::Message message)
+private:
+    std::vector<eu::Operand> coordinates(Type type)
+    {
+        std::vector<eu::Operand> coordinates(3, imm(type, 0));
+        for (unsigned axis = 0; axis < axis_count(image_.target); axis++)
+            coordinates[axis] = importer_.read(find_operand(instruction_, "C"), axis, type);
+        return coordinates;
+    }
+
+    Results query()
+    {
+        constexpr unsigned faces = 6;
+        const auto info = importer_.builder.send(message_, {}, Type::UD, 5);
+        const eu::Operand one = imm(Type::UD, 1); // level, or sample
+        if (is_cube(image_.target))
+            return {info[0], info[1],
+                    importer_.builder.alu(eu::Opcode::IntDiv, info[2], imm(Type::UD, faces)), one};
+        if (instruction_.opcode != TGSI_OPCODE_SAMPLE_INFO)
+            return {info[0], info[1], info[2], one};
+        Results results{one, one, one, one};
+        results[channel_type_channel] = info[3];
+        results[channel_order_channel] = info[4];
+        return results;
+    }
+
+    Results read()
+    {
+        const bool samples = message_.function == Function::Sample;
+        if (samples)
+            message_.sampler = uint16_t(find_operand(instruction_, "SU").index.offset);
+        const bool is_integer = image_.file == TGSI_FILE_IMAGE ||
+                                image_.return_type == TGSI_RETURN_TYPE_SINT ||
+                                image_.return_type == TGSI_RETURN_TYPE_UINT;
+        const auto color = importer_.builder.send(message_, coordinates(samples ? Type::F : Type::D),
+                                                  is_integer ? Type::UD : Type::F, channel_count);
+        const auto [x, y, z, w] = image_of(instruction_).swizzle;
+        return {color[x], color[y], color[z], color[w]};
+    }
+
+    Results write()
+    {
+        std::vector<eu::Operand> sources = coordinates(Type::D);
+        for (unsigned channel = 0; channel < channel_count; channel++)
+            sources.push_back(importer_.read(find_operand(instruction_, "V"), channel, Type::UD));
+        importer_.builder.send(message_, std::move(sources));
+        return {};
+    }
+
+    Importer &importer_;
+    const Instruction &instruction_;
+    const Declaration &image_;
+    eu::Message message_;
+};
+
+// Tries each IMAGE of the instruction's target. An index that names none of them reads as 0.
+Results import_indexed(Importer &importer, const Instruction &instruction, const Index &index)
 {
-    const bool samples = message.function == Function::Sample;
-    if (samples)
-        message.sampler = uint16_t(find_operand(instruction, "S").index.offset);
-    const Operand &image = find_operand(instruction, "TI");
-    const tgsi_return_type returned = importer.declaration(image).return_type;
-    const bool is_integer = image.file == TGSI_FILE_IMAGE || returned == TGSI_RETURN_TYPE_SINT ||
-                            returned == TGSI_RETURN_TYPE_UINT;
-    const auto color =
-        importer.builder.send(message, read_coordinates(importer, instruction, samples ? Type::F : Type::D),
-                              is_integer ? Type::UD : Type::F, channel_count);
-    const auto [x, y, z, w] = image.swizzle;
-    return {color[x], color[y], color[z], color[w]};
+    eu::Builder &b = importer.builder;
+    const eu::Operand wanted = importer.evaluate(index);
+    Results chosen;
+    for (eu::Operand &variable : chosen)
+        b.assign(variable = importer.program.new_register(Type::UD), imm(Type::UD, 0));
+    for (int32_t number = 0; number < buffer_bindings; number++) {
+        const Declaration *image = importer.symbols().find(reg(TGSI_FILE_IMAGE, number));
+        if (!image || image->target != instruction.target)
+            continue;
+        b.begin_if(b.compare(eu::Condition::Eq, wanted, imm(Type::D, number)));
+        const Results results = ImageAccess(importer, instruction, *image, number).import();
+        for (unsigned channel = 0; channel < channel_count && results[channel]; channel++)
+            b.assign(chosen[channel], results[channel]);
+        b.flow(eu::Opcode::Endif);
+    }
+    for (eu::Operand &variable : chosen)
+        variable = b.convert(Type::UD, variable);
+    return chosen;
 }
 
 } // namespace
@@ -112,6 +189,8 @@ unsigned axis_count(tgsi_texture_type target)
     case TGSI_TEXTURE_2D:
     case TGSI_TEXTURE_RECT: return 2;
     case TGSI_TEXTURE_2D_ARRAY:
+    case TGSI_TEXTURE_CUBE:
+    case TGSI_TEXTURE_CUBE_ARRAY:
     case TGSI_TEXTURE_3D: return 3;
     default: return 0;
     }
@@ -123,11 +202,15 @@ bool names_image_unit(const Operand &operand)
            operand.file == TGSI_FILE_SAMPLER;
 }
 
+bool is_image_opcode(tgsi_opcode opcode)
+{
+    return find_image_opcode(opcode);
+}
+
 bool is_image_instruction(const Instruction &instruction)
 {
-    if (!find_image_opcode(instruction.opcode))
-        return false;
-    return !accesses_memory(instruction.opcode) || resource(instruction).file == TGSI_FILE_IMAGE;
+    return is_image_opcode(instruction.opcode) &&
+           (!accesses_memory(instruction.opcode) || resource(instruction).file == TGSI_FILE_IMAGE);
 }
 
 void check_image_instruction(const Instruction &instruction, const Symbols &symbols)
@@ -137,26 +220,27 @@ void check_image_instruction(const Instruction &instruction, const Symbols &symb
         if (const char *need = unmet_need(letters[position], operand_at(instruction, position)))
             throw Error("operand {} of {} must be {}", position + 1, tgsi_get_opcode_name(instruction.opcode),
                         need);
-    const tgsi_texture_type target = symbols.find(find_operand(instruction, "TIE"))->target;
-    if (!axis_count(target))
-        throw Error("{} images are not supported", tgsi_texture_names[target]);
+    const Operand image = image_of(instruction);
+    const bool is_indexed = image.index.is_indirect();
+    const Declaration *declared = symbols.find(image);
+    if (!declared && !is_indexed)
+        throw Error("SVIEW[{}] is not declared", image.index.offset);
+    // A writable cube is addressed as its layers are, but a texture is sampled by direction.
+    for (const tgsi_texture_type target :
+         {instruction.target, is_indexed ? instruction.target : declared->target})
+        if (!axis_count(target) || (is_cube(target) && image.file != TGSI_FILE_IMAGE))
+            throw Error("{} images are not supported", tgsi_texture_names[target]);
 }
 
 void import_image_instruction(Importer &importer, const Instruction &instruction)
 {
-    const Operand &image = find_operand(instruction, "TIE");
-    const eu::Message message{.function = find_image_opcode(instruction.opcode)->function,
-                              .space = image.file == TGSI_FILE_IMAGE ? eu::Space::Image : eu::Space::Texture,
-                              .binding = uint16_t(image.index.offset)};
-    if (message.function == Function::ImageInfo)
-        return importer.write(instruction, import_query(importer, instruction.opcode, message));
-    if (message.function != Function::TypedWrite)
-        return importer.write(instruction, import_read(importer, instruction, message));
-
-    std::vector<eu::Operand> sources = read_coordinates(importer, instruction, Type::D);
-    for (unsigned channel = 0; channel < channel_count; channel++)
-        sources.push_back(importer.read(find_operand(instruction, "V"), channel, Type::UD));
-    importer.builder.send(message, std::move(sources));
+    const Operand image = image_of(instruction);
+    const Results results =
+        image.index.is_indirect()
+            ? import_indexed(importer, instruction, image.index)
+            : ImageAccess(importer, instruction, importer.declaration(image), image.index.offset).import();
+    if (instruction.opcode != TGSI_OPCODE_STORE)
+        importer.write(instruction, results);
 }
 
 } // namespace gensw::tgsi

@@ -14,7 +14,9 @@ inline constexpr uint8_t channel_type_channel = 1, channel_order_channel = 2;
 // SVIEW, IMAGE or SAMP.
 bool names_image_unit(const Operand &operand);
 
-// SAMPLE, SAMPLE_I, SVIEWINFO and SAMPLE_INFO; and LOAD, STORE and RESQ on an IMAGE.
+bool is_image_opcode(tgsi_opcode opcode);
+
+// LOAD, STORE and RESQ count only if they name an IMAGE.
 bool is_image_instruction(const Instruction &instruction);
 
 // Throws an Error unless each operand is of the kind that its position needs. All are declared.

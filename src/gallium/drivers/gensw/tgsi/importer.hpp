@@ -25,6 +25,8 @@ public:
     void write(const Instruction &instruction, const Results &results);
 
     const Declaration &declaration(const Operand &direct) const { return *symbols_.find(direct); }
+    const Symbols &symbols() const { return symbols_; }
+    eu::Operand evaluate(const Index &index);
     Binding binding(tgsi_file_type file, const Index &index);
 
     eu::Program &program;
@@ -41,7 +43,6 @@ private:
     Array indexed_range(const Operand &indirect) const;
     bool is_in_memory(const Operand &operand) const;
     eu::Operand array_offset(const Operand &operand, unsigned channel);
-    eu::Operand evaluate(const Index &index);
     eu::Operand read_word(const Operand &source, unsigned channel);
     eu::Operand read_system_value(tgsi_semantic semantic, unsigned channel);
 

@@ -27,7 +27,11 @@ public:
         const auto next = by_last_.lower_bound({operand.file, buffer, index});
         const bool found =
             next != by_last_.end() && overlaps(next->second, {operand.file, index, index, buffer});
-        return found ? &next->second : nullptr;
+        if (found || operand.file != TGSI_FILE_MEMORY || index != 0)
+            return found ? &next->second : nullptr;
+        // Mesa's nir_to_tgsi declares shared memory as MEMORY[1], and then names it MEMORY[0].
+        const Declaration *second = find(reg(TGSI_FILE_MEMORY, 1));
+        return second && second->memory == TGSI_MEMORY_TYPE_SHARED ? second : nullptr;
     }
 
     // Whether there is a BUFFER[number], or any register of CONST[number].

@@ -55,8 +55,7 @@ bool is_control(tgsi_opcode opcode)
 bool is_supported(tgsi_opcode opcode)
 {
     return find_operation(opcode) || mixes_channels(opcode) || find_atomic(opcode) || is_control(opcode) ||
-           is_one_of(opcode, {TGSI_OPCODE_LOAD, TGSI_OPCODE_STORE, TGSI_OPCODE_RESQ, TGSI_OPCODE_SAMPLE,
-                              TGSI_OPCODE_SAMPLE_I, TGSI_OPCODE_SVIEWINFO, TGSI_OPCODE_SAMPLE_INFO});
+           is_image_opcode(opcode);
 }
 
 // Names a buffer, a memory or an image, and so holds no value.
@@ -195,8 +194,9 @@ void Validator::check_declared(const Operand &operand) const
 
     bool is_declared = symbols_.find(operand);
     if (operand.index.is_indirect() || operand.dimension.value_or(Index{}).is_indirect()) {
-        if (!is_one_of(operand.file, {TGSI_FILE_TEMPORARY, TGSI_FILE_CONSTANT, TGSI_FILE_BUFFER}))
-            throw Error("only TEMP, CONST and BUFFER can be indexed by a register");
+        if (!is_one_of(operand.file,
+                       {TGSI_FILE_TEMPORARY, TGSI_FILE_CONSTANT, TGSI_FILE_BUFFER, TGSI_FILE_IMAGE}))
+            throw Error("only TEMP, CONST, BUFFER and IMAGE can be indexed by a register");
         if (operand.file == TGSI_FILE_TEMPORARY && operand.array &&
             !arrays_.contains({operand.file, operand.array}))
             throw Error("ARRAY({}) is not declared", operand.array);
