@@ -79,9 +79,23 @@ def tenfold_memory(driver: Driver) -> float:
     return (large - small) / MIB
 
 
+def build_cost(driver: Driver, row: str) -> tuple[float, float]:
+    """The seconds to a row's first result, and the peak of resident bytes."""
+    with empty_cache() as cache:
+        start = time.perf_counter()
+        with started(driver, row, **cache) as worker:
+            return time.perf_counter() - start, worker.memory("VmHWM")
+
+
+def tenfold_kernel(driver: Driver, which: int) -> float:
+    """The ratio of one of those costs, beyond what an empty kernel takes."""
+    empty, long, tenfold = (build_cost(driver, f"probe_{row}")[which]
+                            for row in ("empty", "long_kernel", "tenfold_kernel"))
+    return (tenfold - empty) / (long - empty)
+
+
 def peak_memory(driver: Driver) -> float:
-    with empty_cache() as cache, started(driver, "probe_small_program", **cache) as worker:
-        return worker.memory("VmHWM") / MIB
+    return build_cost(driver, "probe_small_program")[1] / MIB
 
 
 def growth(driver: Driver, commands: list[str], repeats: int) -> float:
@@ -114,6 +128,9 @@ PROBES = {
     "second_core": Probe("×", "at least 1.9", second_core, more_is_better=True),
     "tenfold_data_time": Probe("×", "at most 11", tenfold_time),
     "tenfold_data_memory": Probe("MiB", "none beyond the buffers", tenfold_memory, subject_only=True),
+    "long_kernel_first_result": Probe("s", "", lambda d: build_cost(d, "probe_long_kernel")[0]),
+    "tenfold_kernel_time": Probe("×", "about 10", lambda d: tenfold_kernel(d, 0), subject_only=True),
+    "tenfold_kernel_memory": Probe("×", "about 10", lambda d: tenfold_kernel(d, 1), subject_only=True),
     "peak_memory": Probe("MiB", "at most Intel's", peak_memory),
     "growth_million_launches":
         Probe("MiB", "none", lambda d: growth(d, ["time 10000"], 100), subject_only=True),
