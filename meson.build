@@ -41,6 +41,6 @@ install_subdir('src/gallium/docs', install_dir : get_option('datadir') / 'doc/ge
 if get_option('tests')
   subdir('examples')
   subdir('benchmarks')
-  subdir('tests')
   subdir('piglit-profiles')
+  subdir('tests')
 endif

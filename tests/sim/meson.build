@@ -21,4 +21,6 @@ foreach width : ['8', '16', '32']
   on_machine.set('GENSW_SIM', 'run')
   on_machine.set('GENSW_SIMD', width)
   test('kernels at SIMD' + width, find_program('../kernels/run'), env : on_machine, depends : test_depends, timeout : 120)
+  test('images at SIMD' + width, images_test, env : on_machine, depends : test_depends, timeout : 300)
+  test('piglit-quick at SIMD' + width, piglit_runner, args : 'quick', env : on_machine, depends : test_depends, timeout : 600)
 endforeach

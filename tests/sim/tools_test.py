@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import tempfile
 import unittest
-from html.parser import HTMLParser
 from pathlib import Path
+from urllib.parse import unquote
 
 GENSW = os.environ["GENSW"]
 RUN = os.environ["RUN_KERNELS"]
@@ -38,9 +38,10 @@ class Tool(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp(prefix="gensw test "))
         self.addCleanup(shutil.rmtree, self.folder)
 
-    def gensw(self, *words, status=0):
+    def gensw(self, *words, status=0, **settings):
         command = [GENSW, *map(str, words)]
-        done = subprocess.run(command, cwd=KERNELS, capture_output=True, text=True, timeout=200)
+        done = subprocess.run(command, cwd=KERNELS, env=os.environ | settings, capture_output=True, text=True,
+                              timeout=200)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
@@ -50,6 +51,16 @@ class Tool(unittest.TestCase):
         report = json.loads(path.read_text())
         self.assertEqual(report["version"], 1)
         return report
+
+
+class Machine(Tool):
+    def test_it_agrees_with_the_jit_bit_for_bit(self):
+        command = ["exec", "--", RUN, "numbers.cl"]
+        names = ";".join(line.split()[0] for line in self.gensw(*command).stdout.splitlines())
+        on_jit = self.gensw(*command, names, 4096).stdout
+        self.assertEqual(len({line.split()[1] for line in on_jit.splitlines()}), 10)
+        for width in ("8", "16", "32"):
+            self.assertEqual(self.gensw(*command, names, 4096, GENSW_SIM="run", GENSW_SIMD=width).stdout, on_jit)
 
 
 class Check(Tool):
@@ -87,17 +98,17 @@ class Check(Tool):
         self.assertIn("7 | a[ID + 1] = 1; // out-of-bounds access: a\n", done.stderr)
 
 
-class Text(HTMLParser):
-    def __init__(self, page):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(page)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-
-    def handle_data(self, data):
-        self.text += data
+def in_chromium(page, script):
+    """Opens a page, and returns the value of a script that runs after the page's own."""
+    probed = page.with_name("probed.html")
+    probe = f"<script>document.body.textContent = encodeURIComponent(JSON.stringify((() => {{{script}}})()))</script>"
+    probed.write_text(page.read_text() + probe)
+    command = ["chromium", "--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
+               "--disable-component-update", f"--user-data-dir={page.parent / 'chromium'}", "--dump-dom"]
+    command += ["--no-sandbox"] * (os.geteuid() == 0)
+    done = subprocess.run([*command, probed.as_uri()], capture_output=True, text=True, timeout=100, check=True,
+                          env={"PATH": os.environ["PATH"], "HOME": str(page.parent)})
+    return json.loads(unquote(re.search(r"<body>(.*)</body>", done.stdout, re.DOTALL)[1]))
 
 
 class Profile(Tool):
@@ -141,14 +152,22 @@ class Profile(Tool):
         usual, slow = (self.kernels("copy", 4096, "--model", name)["copy"] for name in ("hsw-gt2", model))
         self.assertAlmostEqual(slow["time_ms"], 2 * usual["time_ms"])
 
-    def test_source_stays_text_in_the_page(self):
+    def test_the_page_keeps_source_as_text_and_links_it_to_the_assembly(self):
         page = self.folder / "page.html"
         self.kernels("strided", 4096, "--html", page)
-        parsed = Text(page.read_text())
-        self.assertEqual((parsed.tags.count("script"), parsed.tags.count("svg")), (1, 2))
-        self.assertIn("/* </table><script>document.title = 'taken'</script> */", parsed.text)
-        self.assertIn("untyped surface read", parsed.text)
         self.assertNotRegex(page.read_text(), r"(src|href)=\"[^#]")
+        seen = in_chromium(page, """
+            const all = selector => [...document.querySelectorAll(selector)];
+            all('tr[data-line]').find(row => row.textContent.includes('</table>')).click();
+            return {title: document.title, chart_heights: all('svg').map(chart => chart.clientHeight),
+                    chosen: all('.chosen').map(row => row.lastChild.textContent),
+                    rows: all('tr[data-line]').length};""")
+        self.assertTrue(seen["title"].startswith("gensw profile:"))
+        self.assertEqual([height > 50 for height in seen["chart_heights"]], [True, True])
+        source, *assembly = seen["chosen"]
+        self.assertIn("/* </table><script>document.title = 'taken'</script> */", source)
+        self.assertIn("untyped surface read", "".join(assembly))
+        self.assertLess(len(seen["chosen"]), seen["rows"])
 
     def test_bad_input_is_refused_before_the_program_runs(self):
         cases = ((["--model", "gt9"], "neither one of"), (["--html", self.folder / "no/a"], "cannot write"))
