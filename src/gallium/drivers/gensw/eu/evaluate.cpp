@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <immintrin.h>
 
 namespace gensw::eu {
 namespace {
@@ -33,6 +34,11 @@ uint64_t reverse_bits(uint64_t x)
     return __builtin_bswap64((x & 0x0f0f0f0f0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0f));
 }
 
+[[gnu::target("avx512f")]] float estimate_inverse_root(float x)
+{
+    return _mm_cvtss_f32(_mm_rsqrt14_ss(_mm_setzero_ps(), _mm_set_ss(x)));
+}
+
 // The primitives of term.hpp. Values point into an arena that lasts for one instruction.
 class ConcreteLanes {
 public:
@@ -41,6 +47,8 @@ public:
     explicit ConcreteLanes(unsigned count) : count_(count) {}
 
     static bool converts_half() { return false; }
+    // As the JIT does on this host, so that the two agree.
+    static bool estimates_roots() { return __builtin_cpu_supports("avx512vl"); }
 
     Value constant(Type, uint64_t bits)
     {
@@ -137,6 +145,7 @@ private:
         case Opcode::Neg: return map([](F x, F, F) { return -x; });
         case Opcode::Fdiv: return map([](F x, F y, F) { return x / y; });
         case Opcode::Sqrt: return map([](F x, F, F) { return std::sqrt(x); });
+        case Opcode::Rsq: return map([](F x, F, F) { return estimate_inverse_root(float(x)); });
         case Opcode::Rndd: return map([](F x, F, F) { return std::floor(x); });
         case Opcode::Rndu: return map([](F x, F, F) { return std::ceil(x); });
         case Opcode::Rnde: return map([](F x, F, F) { return std::nearbyint(x); });

@@ -47,6 +47,17 @@ T extreme(Condition wins, const T &a, const T &b)
     return b.unless(a.compare(wins, b), a).unless(b.is_nan(), a);
 }
 
+// One step of Newton's method brings the estimate within 1.5 ULP. It makes a NaN of 0 and of infinity.
+template <class T>
+T inverse_root(const T &x)
+{
+    if (x.type != Type::F || !x.lanes->estimates_roots())
+        return x.like(1.0) / x.apply(Opcode::Sqrt);
+    const T y = x.apply(Opcode::Rsq), error = (x * y).apply(Opcode::Neg).apply(Opcode::Fma, y, 1.0);
+    const T refined = (y * 0.5).apply(Opcode::Fma, error, y);
+    return refined.unless(refined.is_nan(), y);
+}
+
 } // namespace formula
 
 // The result of an ALU instruction, given the values of its sources.
@@ -74,7 +85,7 @@ typename Lanes::Value compute(Lanes &lanes, const Instruction &instruction,
         case Opcode::Min: return is_float(a.type) ? formula::extreme(Condition::Lt, a, b) : a.apply(op, b);
         case Opcode::Max: return is_float(a.type) ? formula::extreme(Condition::Gt, a, b) : a.apply(op, b);
         case Opcode::Mulh: return formula::high_product(a, b);
-        case Opcode::Rsq: return a.like(1.0) / a.apply(Opcode::Sqrt);
+        case Opcode::Rsq: return formula::inverse_root(a);
         case Opcode::Exp: return formula::exp2(a);
         case Opcode::Log: return formula::log2(a);
         case Opcode::Sin: return formula::shifted_sine(a, 0.0);

@@ -7,6 +7,7 @@
 //   select(flag, type, a, b)
 //   convert(to, from, a)               whose result is unspecified out of range
 //   converts_half()                    whether convert() takes HF to and from F
+//   estimates_roots()                  whether primitive() takes Rsq on F, and gives AVX-512's estimate
 #pragma once
 
 #include "eu/ir.hpp"

@@ -80,10 +80,16 @@ Value *Access::pointer(unsigned lane) const
 }
 
 // The constant goes to the scalar side, which leaves the base and 32-bit indices that a gather takes.
-Value *Access::pointers(int64_t offset) const
+Value *Access::pointers(int64_t offset, Value *back) const
 {
-    return origin_ ? ir.advance(ir.advance(origin_, offset), offsets())
-                   : ir.advance(pointer_at(offsets()), offset);
+    Value *own = back ? ir.CreateSub(offsets(), ir.CreateZExt(back, offsets()->getType())) : offsets();
+    return origin_ ? ir.advance(ir.advance(origin_, offset), own) : ir.advance(pointer_at(own), offset);
+}
+
+Value *Access::low_address_words() const
+{
+    Value *start = origin_ ? ir.CreatePtrToInt(origin_, ir.getInt32Ty()) : ir.int32(message.displacement);
+    return ir.CreateAdd(ir.CreateTrunc(offsets(), ir.type_of(Type::UD, width)), ir.splat(start, width));
 }
 
 Value *Access::guarded_pointer() const

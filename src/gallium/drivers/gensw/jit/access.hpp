@@ -21,6 +21,7 @@ public:
 
     // Bytes from each lane's address to the next, if that is known.
     std::optional<int64_t> step;
+    bool stands_still = false; // in its loop
 
     int64_t size() const { return element->getScalarSizeInBits() / 8; }
     int64_t span() const { return size() * count; }
@@ -41,7 +42,9 @@ public:
     bool is_linear() const { return step || linear_step_; }
 
     Value *pointer(unsigned lane = 0) const;
-    Value *pointers(int64_t offset) const;
+    // Each lane's pointer plus `offset`, and less its own number of bytes if `back` is given.
+    Value *pointers(int64_t offset, Value *back = nullptr) const;
+    Value *low_address_words() const;
     // The first lane's pointer, or a harmless one if all lanes of the row are off.
     Value *guarded_pointer() const;
 

@@ -1,6 +1,8 @@
 #include "jit/arithmetic.hpp"
 
 #include "eu/semantics.hpp"
+#include "jit/division.hpp"
+#include "jit/estimates.hpp"
 
 namespace gensw::jit {
 namespace {
@@ -15,6 +17,7 @@ public:
     IrLanes(Emitter &emitter, unsigned width) : ir_(emitter), width_(width) {}
 
     bool converts_half() const { return ir_.machine.converts_half; }
+    bool estimates_roots() const { return ir_.machine.has_estimates; }
 
     Value constant(Type type, uint64_t bits)
     {
@@ -88,8 +91,8 @@ private:
         }
     }
 
-    // x86 has no vector division of integers, but a double holds the quotient of 32-bit ones closely enough
-    // that truncating it is exact.
+    // What division.cpp leaves. A double holds the quotient of 32-bit integers closely enough that truncating
+    // it is exact.
     Value quotient(bool with_sign, Value a, Value b)
     {
         const unsigned size = a->getType()->getScalarSizeInBits();
@@ -120,6 +123,7 @@ private:
         case Opcode::Neg: return ir_.CreateFNeg(a);
         case Opcode::Fdiv: return ir_.CreateFDiv(a, b);
         case Opcode::Sqrt: return ir_.CreateUnaryIntrinsic(intrinsic::sqrt, a);
+        case Opcode::Rsq: return estimate_inverse_root(ir_, a);
         case Opcode::Rndd: return ir_.CreateUnaryIntrinsic(intrinsic::floor, a);
         case Opcode::Rndu: return ir_.CreateUnaryIntrinsic(intrinsic::ceil, a);
         case Opcode::Rnde: return ir_.CreateUnaryIntrinsic(intrinsic::nearbyint, a);
@@ -134,11 +138,43 @@ private:
     unsigned width_;
 };
 
+// The host multiplies the even words of two vectors into 64 bits, so the odd ones move down for a second go.
+Value *high_word_products(Emitter &ir, bool with_sign, Value *a, Value *b)
+{
+    const auto width = int(width_of(a));
+    const auto product = [&](bool is_odd) {
+        const auto factor = [&](Value *words) {
+            Value *pairs = ir.CreateBitCast(words, llvm::FixedVectorType::get(ir.getInt64Ty(), width / 2));
+            Value *on_top = is_odd ? pairs : ir.CreateShl(pairs, 32);
+            return with_sign ? ir.CreateAShr(on_top, 32) : ir.CreateLShr(on_top, 32);
+        };
+        return ir.CreateBitCast(ir.CreateMul(factor(a), factor(b)), a->getType());
+    };
+    llvm::SmallVector<int> lanes;
+    for (int lane = 0; lane < width; lane++)
+        lanes.push_back(lane % 2 ? width + lane : lane + 1);
+    return ir.CreateShuffleVector(product(false), product(true), lanes);
+}
+
+// A quicker way to the result of an instruction's formula, or null.
+Value *shortcut(Emitter &ir, const Instruction &instruction, llvm::ArrayRef<Value *> sources, unsigned width)
+{
+    const Type type = instruction.dst[0].type;
+    const auto source = [&](size_t n) { return ir.CreateBitCast(sources[n], ir.type_of(type, width)); };
+    if (instruction.op == Opcode::Mulh && bits(type) == 32 && width % 4 == 0)
+        return high_word_products(ir, is_signed(type), source(0), source(1));
+    if ((instruction.op == Opcode::IntDiv || instruction.op == Opcode::IntMod) && width > 1)
+        return emit_division(ir, instruction.op, type, source(0), source(1));
+    return nullptr;
+}
+
 } // namespace
 
 Value *emit_arithmetic(Emitter &emitter, const Instruction &instruction, llvm::ArrayRef<Value *> sources,
                        unsigned width)
 {
+    if (Value *result = shortcut(emitter, instruction, sources, width))
+        return result;
     IrLanes lanes(emitter, width);
     return eu::compute(lanes, instruction, {sources.data(), sources.size()});
 }

@@ -1,4 +1,5 @@
-// The cheapest way to load a row, by its step. No byte outside what the active lanes span is touched.
+// The cheapest way to load a row, by its step. No aligned word outside what the active lanes span is
+// touched.
 #include "jit/access.hpp"
 #include "jit/shuffles.hpp"
 
@@ -45,17 +46,52 @@ Values read_contiguous(const Access &access)
     });
 }
 
+Value *gather(const Access &access, llvm::Type *element, Value *pointers)
+{
+    Emitter &ir = access.ir;
+    llvm::Type *type = llvm::FixedVectorType::get(element, access.width);
+    llvm::CallInst *gathered =
+        ir.CreateMaskedGather(type, pointers, llvm::Align(1), access.mask ? ir.to_bits(access.mask) : nullptr,
+                              llvm::Constant::getNullValue(type));
+    ir.describe(gathered, access.message);
+    return gathered;
+}
+
+// Less than a word is gathered as a word that holds it and reaches into no further aligned one, and so into
+// no further page.
+Values read_within_words(const Access &access)
+{
+    Emitter &ir = access.ir;
+    Value *back = ir.CreateAnd(access.low_address_words(), 3);
+    if (access.span() > 1)
+        back = ir.CreateBinaryIntrinsic(llvm::Intrinsic::umin, back,
+                                        llvm::ConstantInt::get(back->getType(), 4 - access.span()));
+    Value *words =
+        ir.CreateLShr(gather(access, ir.getInt32Ty(), access.pointers(0, back)), ir.CreateShl(back, 3));
+    return each_component(access, [&](int64_t offset) {
+        return ir.CreateTrunc(ir.CreateLShr(words, 8 * offset), access.vector_type(access.width));
+    });
+}
+
+// A gather costs by the element, so two words go as one.
 Values read_gathered(const Access &access)
 {
     Emitter &ir = access.ir;
-    llvm::Type *type = access.vector_type(access.width);
-    return each_component(access, [&](int64_t offset) {
-        llvm::CallInst *gather = ir.CreateMaskedGather(type, access.pointers(offset), llvm::Align(1),
-                                                       access.mask ? ir.to_bits(access.mask) : nullptr,
-                                                       llvm::Constant::getNullValue(type));
-        ir.describe(gather, access.message);
-        return gather;
-    });
+    if (access.span() < 4)
+        return read_within_words(access);
+    Values components;
+    while (components.size() < access.count) {
+        Value *pointers = access.pointers(int64_t(components.size()) * access.size());
+        if (access.size() != 4 || components.size() + 1 == access.count) {
+            components.push_back(gather(access, access.element, pointers));
+            continue;
+        }
+        Value *pairs =
+            ir.CreateBitCast(gather(access, ir.getInt64Ty(), pointers), access.vector_type(2 * access.width));
+        components.append(
+            {pick_lanes(ir, pairs, 0, access.width, 2), pick_lanes(ir, pairs, 1, access.width, 2)});
+    }
+    return components;
 }
 
 // Whole vectors that cover the row, of which the last is moved back to end with the row.
@@ -108,8 +144,9 @@ Values read_one_by_one(const Access &access)
 
 bool can_gather(const Access &access)
 {
-    return access.ir.machine.has_gathers && access.size() >= 4 && access.width >= 4 &&
-           !access.message.is_volatile;
+    const passes::Machine &machine = access.ir.machine;
+    return machine.has_gathers && access.width >= 4 && !access.message.is_volatile &&
+           (access.size() >= 4 || (access.span() < 4 && (machine.has_fast_gathers || access.mask)));
 }
 
 bool is_interleaved(const Access &access)
@@ -127,7 +164,10 @@ Values read_all_lanes(const Access &access)
         return read_transposed(access, block);
     if (is_interleaved(access))
         return read_interleaved(access);
-    return can_gather(access) && !access.is_linear() ? read_gathered(access) : read_one_by_one(access);
+    // LLVM moves loads out of a loop, but no gather.
+    const bool gathers = can_gather(access) && !access.stands_still &&
+                         (!access.is_linear() || access.ir.machine.has_fast_gathers);
+    return gathers ? read_gathered(access) : read_one_by_one(access);
 }
 
 Values read_with_step(const Access &access)
@@ -140,6 +180,8 @@ Values read_with_step(const Access &access)
     if (access.mask && can_gather(access) && access.count == 1 && !is_interleaved(access))
         return read_gathered(access);
     return access.if_all_on(read_all_lanes, [&] {
+        if (can_gather(access))
+            return read_gathered(access);
         return access.for_each_lane({}, access.count, [&](Value *pointer, const Values &) {
             return each_component(
                 access, [&](int64_t offset) { return access.load(access.element, pointer, offset); });

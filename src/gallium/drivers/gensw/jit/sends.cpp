@@ -13,7 +13,7 @@ public:
     {
     }
 
-    void read()
+    void read(bool stands_still)
     {
         std::vector<Values> loaded;
         const Operand &first = send_.dst[0];
@@ -24,8 +24,11 @@ public:
             for (Value *row : read_row(rows_as_components()))
                 loaded.push_back({row});
         } else {
-            for (unsigned row = 0; row < tile_.registers.row_count(first); row++)
-                loaded.push_back(read_in_words(shared_access(row)));
+            for (unsigned row = 0; row < tile_.registers.row_count(first); row++) {
+                Access access = shared_access(row);
+                access.stands_still = stands_still;
+                loaded.push_back(read_in_words(access));
+            }
         }
         for (size_t n = 0; n < send_.dst.size(); n++)
             tile_.registers.define(send_.dst[n], [&](unsigned row, auto) { return loaded[row][n]; });
@@ -108,13 +111,14 @@ private:
         return access;
     }
 
-    // Narrow components that fill a word travel as that word, and shifts take it apart.
+    // Narrow components that fill up to three words travel as those words, and shifts take them apart.
     bool widen(Access &access) const
     {
-        if (access.count == 1 || (access.span() != 2 && access.span() != 4) || access.step == access.size())
+        const int64_t span = access.span(), word = std::min<int64_t>(span, 4);
+        if (access.size() >= word || (span != 2 && span % 4) || span >= 16 || access.step == access.size())
             return false;
-        access.element = ir_.getIntNTy(unsigned(8 * access.span()));
-        access.count = 1;
+        access.element = ir_.getIntNTy(unsigned(8 * word));
+        access.count = unsigned(span / word);
         return true;
     }
 
@@ -122,11 +126,11 @@ private:
     {
         if (!widen(access))
             return read_row(access);
-        Value *words = read_row(access)[0];
         Values components;
-        for (size_t n = 0; n < send_.dst.size(); n++)
-            components.push_back(
-                ir_.CreateTrunc(ir_.CreateLShr(words, n * bits(type_)), ir_.type_of(type_, access.width)));
+        for (Value *words : read_row(access))
+            for (int64_t bit = 0; bit < 8 * access.size(); bit += bits(type_))
+                components.push_back(
+                    ir_.CreateTrunc(ir_.CreateLShr(words, bit), ir_.type_of(type_, access.width)));
         return components;
     }
 
@@ -134,11 +138,13 @@ private:
     {
         if (!widen(access))
             return write_row(access, components);
-        Values fields;
-        for (size_t n = 0; n < components.size(); n++)
-            fields.push_back(ir_.CreateShl(ir_.CreateZExt(components[n], access.vector_type(access.width)),
-                                           n * bits(type_)));
-        write_row(access, {ir_.CreateOr(fields)});
+        const size_t share = components.size() / access.count;
+        Values words(access.count, llvm::Constant::getNullValue(access.vector_type(access.width)));
+        for (size_t n = 0; n < components.size(); n++) {
+            Value *field = ir_.CreateZExt(components[n], access.vector_type(access.width));
+            words[n / share] = ir_.CreateOr(words[n / share], ir_.CreateShl(field, n % share * bits(type_)));
+        }
+        write_row(access, words);
     }
 
     Tile &tile_;
@@ -238,7 +244,8 @@ void emit_send(Tile &tile, Position at)
     if (const passes::Tuple *data = tile.packed.packs.written_at(at))
         return write_pack(tile, at, *data);
     switch (send.message.function) {
-    case Function::Read: return Send(tile, send).read();
+    case Function::Read:
+        return Send(tile, send).read(passes::stands_still(tile.ir.program, tile.ir.structure, at));
     case Function::Write: return Send(tile, send).write();
     case Function::Atomic: return Send(tile, send).update();
     case Function::Fence: tile.ir.CreateFence(llvm::AtomicOrdering::AcquireRelease); return;

@@ -32,6 +32,27 @@ void write_transposed(const Access &access, const Values &components, unsigned b
     }
 }
 
+bool can_scatter(const Access &access)
+{
+    return access.ir.machine.has_mask_registers && access.size() >= 4 && access.width >= 4 &&
+           !access.message.is_volatile;
+}
+
+// A scatter costs by the element, so two words go as one.
+void write_scattered(const Access &access, const Values &components)
+{
+    Emitter &ir = access.ir;
+    for (unsigned n = 0; n < access.count; n++) {
+        Value *pointers = access.pointers(n * access.size()), *data = components[n];
+        if (access.size() == 4 && n + 1 < access.count)
+            data =
+                ir.CreateBitCast(interleave(ir, {data, components[++n]}), ir.type_of(Type::UQ, access.width));
+        ir.describe(ir.CreateMaskedScatter(data, pointers, llvm::Align(1),
+                                           access.mask ? ir.to_bits(access.mask) : nullptr),
+                    access.message);
+    }
+}
+
 void write_all_lanes(const Access &access, const Values &components)
 {
     const auto block = unsigned(shuffle_block_bytes / access.size());
@@ -43,6 +64,8 @@ void write_all_lanes(const Access &access, const Values &components)
         return write_transposed(access, components, block);
     if (access.step == access.span())
         return access.store_vector(interleave(access.ir, components), access.pointer());
+    if (can_scatter(access) && access.ir.machine.has_fast_gathers)
+        return write_scattered(access, components);
     for (unsigned lane = 0; lane < access.width; lane++)
         write_lane(access, components, lane);
 }
@@ -55,6 +78,8 @@ void write_some_lanes(const Access &access, const Values &components)
         return ir.describe(
             ir.CreateMaskedStore(components[0], access.pointer(), llvm::Align(1), ir.to_bits(access.mask)),
             access.message);
+    if (can_scatter(access) && access.step != 0)
+        return write_scattered(access, components);
     access.for_each_lane(components, 0, [&](Value *pointer, const Values &scalars) {
         write_components(access, pointer, scalars);
         return Values();

@@ -97,6 +97,27 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
     return ranking;
 }
 
+bool shares_lines_across_rows(const Program &program, const Layout &layout)
+{
+    constexpr int64_t longest_streamed_step = 32;
+    if (layout.rows == 1)
+        return false;
+    const Structure structure(program);
+    const Shapes shapes(program, structure, layout);
+    for (Position at = 0; at < program.code.size(); at++) {
+        const Instruction &send = program.code[at];
+        if (!send.has_address() || send.message.space != Space::Global)
+            continue;
+        const Shape offset = shapes.of(send.src[eu::offset_source]);
+        const bool is_streamed =
+            std::abs(int64_t(offset.lanes.step.value_or(INT32_MAX))) <= longest_streamed_step;
+        if (!is_streamed ||
+            (structure.loop(at) != top_level && offset.rows.is_uniform() && !offset.is_uniform()))
+            return true;
+    }
+    return false;
+}
+
 std::vector<RankedLayout> shortlist(std::vector<RankedLayout> ranking)
 {
     const auto is_scalar = [](const RankedLayout &ranked) { return ranked.layout.lanes() == 1; };

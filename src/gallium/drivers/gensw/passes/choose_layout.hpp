@@ -21,4 +21,8 @@ std::vector<RankedLayout> rank_layouts(const eu::Program &program, const eu::Siz
 // scalar if the best is not, and the other way round.
 std::vector<RankedLayout> shortlist(std::vector<RankedLayout> ranking);
 
+// Whether tiles that lie above each other use the same cache lines, as in a transposition or a matrix
+// product. Otherwise memory is best walked in whole rows, which the hardware prefetches.
+bool shares_lines_across_rows(const eu::Program &program, const Layout &layout);
+
 } // namespace gensw::passes

@@ -80,6 +80,15 @@ bool leaps(const Program &program, const Structure &structure, Position read)
     return !step || std::abs(*step) > longest_prefetched_step;
 }
 
+bool stands_still(const Program &program, const Structure &structure, Position access)
+{
+    const Position loop = structure.loop(access);
+    const auto is_fixed = [&](unsigned source) {
+        return step_of(program, structure, program.code[access].src[source], loop) == 0;
+    };
+    return loop != top_level && is_fixed(eu::base_source) && is_fixed(eu::offset_source);
+}
+
 bool runs_along_arrays(const Program &program, const Structure &structure, Position loop)
 {
     const auto step = [&](const Operand &x) { return step_of(program, structure, x, loop); };

@@ -9,6 +9,9 @@ namespace gensw::passes {
 // it.
 bool leaps(const Program &program, const Structure &structure, Position read);
 
+// Whether an access has the same address in each iteration of its loop.
+bool stands_still(const Program &program, const Structure &structure, Position access);
+
 // Whether a loop only counts through arrays, element by element, so that a work-item on its own can run
 // several of its iterations in one vector.
 bool runs_along_arrays(const Program &program, const Structure &structure, Position loop);

@@ -13,8 +13,7 @@ namespace {
 // Less than this is not worth another core's attention.
 constexpr double shortest_piece_cycles = 8000;
 constexpr uint64_t largest_block = 4096, blocks_per_thread = 64;
-// Tiles with rows share data along both axes, so their blocks stay near square.
-constexpr uint64_t widest_block_of_rows = 64;
+constexpr uint64_t widest_square_block = 64;
 
 uint64_t volume(const eu::Size3 &size)
 {
@@ -22,8 +21,9 @@ uint64_t volume(const eu::Size3 &size)
 }
 
 // A box of whole tiles: large enough to hide the loop over blocks, and small enough to share out evenly.
-eu::Size3 choose_block(const passes::Layout &layout, const eu::Size3 &range)
+eu::Size3 choose_block(const Plan &plan, const eu::Size3 &range)
 {
+    const passes::Layout &layout = plan.layout;
     uint64_t tiles =
         std::min(volume(range) / (thread_count() * blocks_per_thread), largest_block) / layout.lanes();
     eu::Size3 block{};
@@ -33,7 +33,7 @@ eu::Size3 choose_block(const passes::Layout &layout, const eu::Size3 &range)
         block[axis] = uint32_t(count * step);
         tiles /= count;
     };
-    fill(layout.lane_axis, layout.width, layout.rows > 1 ? widest_block_of_rows : largest_block);
+    fill(layout.lane_axis, layout.width, plan.wants_square_blocks ? widest_square_block : largest_block);
     fill(layout.row_axis, layout.rows, largest_block);
     fill(3 - layout.lane_axis - layout.row_axis, 1, largest_block);
     return block;
@@ -49,7 +49,7 @@ jit::Arguments make_arguments(const Plan &plan, const eu::Launch &launch)
         return arguments;
     for (unsigned axis = 0; axis < 3; axis++)
         arguments.range[axis] = launch.group_size[axis] * launch.group_count[axis];
-    arguments.block_size = choose_block(plan.layout, arguments.range);
+    arguments.block_size = choose_block(plan, arguments.range);
     for (unsigned axis = 0; axis < 3; axis++)
         arguments.block_count[axis] = (arguments.range[axis] - 1) / arguments.block_size[axis] + 1;
     return arguments;

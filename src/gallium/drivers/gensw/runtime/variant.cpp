@@ -134,6 +134,7 @@ void Lowered::choose_layout(const VariantKey &key, uint32_t rank)
     else if (key.effort != Effort::Quick)
         plan.layout_count = uint32_t(rivals.size());
     plan.layout.speculates &= key.effort != Effort::Cautious;
+    plan.wants_square_blocks = passes::shares_lines_across_rows(program, plan.layout);
     if (debugging(Debug::Perf))
         dump_stage("speed", program.name, passes::explain_speed(program, plan.layout, ranking));
 }

@@ -13,6 +13,7 @@ struct Plan {
     passes::Layout layout;
     bool is_flat = false;
     bool has_ragged_loops = false;
+    bool wants_square_blocks = false;
     uint32_t layout_count = 1; // that are worth timing
     Tallies tallies;
     uint64_t local_offset = 0; // in a thread's scratch memory

@@ -139,14 +139,20 @@ private:
     IRBuilder<> builder_;
 };
 
-// Programs write pow(x, 2) often, and x * x is the same in every special case too.
-Value *as_square(const BuiltinCall &builtin)
+// Programs write pow(x, 2) often. A short product is within pow's bound, and the same in every special case.
+Value *as_product(const BuiltinCall &builtin)
 {
     using namespace PatternMatch;
-    if ((builtin.name != "pow" && builtin.name != "pown") || builtin.call.arg_size() != 2 ||
-        !match(builtin.argument(1), m_CombineOr(m_SpecificFP(2), m_SpecificInt(2))))
+    if ((builtin.name != "pow" && builtin.name != "pown") || builtin.call.arg_size() != 2)
         return nullptr;
-    return IRBuilder<>(&builtin.call).CreateFMul(builtin.argument(0), builtin.argument(0));
+    for (const int exponent : {2, 3, 4}) {
+        if (!match(builtin.argument(1), m_CombineOr(m_SpecificFP(exponent), m_SpecificInt(exponent))))
+            continue;
+        IRBuilder<> builder(&builtin.call);
+        Value *x = builtin.argument(0), *square = builder.CreateFMul(x, x);
+        return exponent == 2 ? square : builder.CreateFMul(square, exponent == 3 ? x : square);
+    }
+    return nullptr;
 }
 
 void adapt_calls(Function &function, const Module &library)
@@ -156,8 +162,8 @@ void adapt_calls(Function &function, const Module &library)
         const Function *definition = builtin ? find_definition(library, *builtin) : nullptr;
         if (!definition)
             continue;
-        Value *square = as_square(*builtin);
-        builtin->replace_with(square ? square : Adapter(*call, *definition).build());
+        Value *product = as_product(*builtin);
+        builtin->replace_with(product ? product : Adapter(*call, *definition).build());
     }
 }
 

@@ -35,6 +35,7 @@ lib_clang_pass = shared_library(
   'pipeline.cpp',
   'plugin.cpp',
   'printf_strings.cpp',
+  'sine_pairs.cpp',
   'source_marks.cpp',
   'spirv_form.cpp',
   'spirv_programs.cpp',

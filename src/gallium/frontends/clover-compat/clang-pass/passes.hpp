@@ -34,6 +34,10 @@ void lower_builtins(llvm::Function &function);
 void fuse_multiply_adds(llvm::Function &function);
 void forbid_contraction(llvm::Function &kernel);
 
+// sine_pairs.cpp
+bool calls_sine_and_cosine(llvm::Function &function);
+void pair_sines_with_cosines(llvm::Function &function);
+
 // The optimisations, a file each.
 bool fold_branches(llvm::Function &function);
 bool unroll_loops(llvm::Function &function, const Sizes &callees, uint64_t &budget);

@@ -135,9 +135,15 @@ void prepare_for_clover(Module &module)
         StripDebugInfo(module); // Mesa refuses the instruction set that it becomes
 
     take_addresses_out_of_tables(module);
+    Simplifier simplify(module, optimize);
+    for (Function &function : module)
+        if (optimize && calls_sine_and_cosine(function)) {
+            function.removeFnAttr(Attribute::OptimizeNone);
+            simplify(function); // which gives equal angles one name
+            pair_sines_with_cosines(function);
+        }
     link_builtins(module);
 
-    Simplifier simplify(module, optimize);
     for (Function *function : callees_first(module)) {
         function->removeFnAttr(Attribute::OptimizeNone);
         if (is_checked)
