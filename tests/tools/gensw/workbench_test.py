@@ -56,7 +56,7 @@ GL_APPLICATION = """[require]
 GLSL >= 4.30
 [compute shader]
 layout(local_size_x = 4) in;
-layout(binding = 0) buffer Numbers { uint numbers[]; };
+layout(std430, binding = 0) buffer Numbers { uint numbers[]; };
 shared uint far_apart[4000];
 void main() {
     uint i = gl_LocalInvocationID.x;

@@ -225,11 +225,14 @@ void check_image_instruction(const Instruction &instruction, const Symbols &symb
     const Declaration *declared = symbols.find(image);
     if (!declared && !is_indexed)
         throw Error("SVIEW[{}] is not declared", image.index.offset);
+    const tgsi_texture_type target = is_indexed ? instruction.target : declared->target;
     // A writable cube is addressed as its layers are, but a texture is sampled by direction.
-    for (const tgsi_texture_type target :
-         {instruction.target, is_indexed ? instruction.target : declared->target})
-        if (!axis_count(target) || (is_cube(target) && image.file != TGSI_FILE_IMAGE))
-            throw Error("{} images are not supported", tgsi_texture_names[target]);
+    if (!axis_count(target) || (is_cube(target) && image.file != TGSI_FILE_IMAGE))
+        throw Error("{} images are not supported", tgsi_texture_names[target]);
+    if (tgsi_get_opcode_info(instruction.opcode)->is_tex && instruction.target != target &&
+        instruction.target != TGSI_TEXTURE_UNKNOWN)
+        throw Error("SVIEW[{}] is declared as {}, not {}", image.index.offset, tgsi_texture_names[target],
+                    tgsi_texture_names[instruction.target]);
 }
 
 void import_image_instruction(Importer &importer, const Instruction &instruction)
