@@ -129,3 +129,12 @@ TEST(options_keep_the_users_and_replace_a_parents)
     assert_int_equal(count(options, "-fpass-plugin="), 1);
     assert_int_equal(count(options, "PARENT"), 0);
 }
+
+TEST(a_sine_and_a_cosine_share_their_angle_only_if_it_is_the_same)
+{
+    const auto angles_reduced = [](const std::string &body) {
+        return count(compiled("kernel void k(global float *a) { float x = *a; " + body + " }"), "fpext");
+    };
+    assert_int_equal(angles_reduced("a[1] = sin(x); a[2] = cos(x);"), 1);
+    assert_int_equal(angles_reduced("a[1] = sin(x); x += 1; a[2] = cos(x);"), 2);
+}

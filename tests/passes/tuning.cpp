@@ -1,5 +1,7 @@
 #include "check.hpp"
 
+#include "passes/unroll.hpp"
+
 #include "passes/buffer_uses.hpp"
 #include "passes/loops.hpp"
 #include "passes/packs.hpp"
@@ -181,4 +183,60 @@ TEST(buffer_uses_give_way_to_any_other_access)
     assert_true(keeps(Use::Streamed, fill));
     assert_false(keeps(Use::Streamed, fill + other + " binding=0"));
     assert_false(keeps(Use::Streamed, "do\n" + fill + "while"));
+}
+
+namespace {
+
+// Sums memory until the counter g2 meets `bound`, which may be an argument g8 or a loaded g9.
+std::string summing_loop(const std::string &bound)
+{
+    return R"(
+        send.read.input {g8:UD} 0:UQ 0:UD disp=12
+        send.read.slm {g9:UD} 0:UQ 64:UD
+        mov g0:UD 0:UD
+        mov g1:UD g9:UD
+        do
+          mov g2:UD g0:UD
+          mov g3:UD g1:UD
+          cmp.ge f4 g2:D )" +
+           bound + R"(:D
+          (+f4) if
+            break
+          endif
+          send.read.slm {g5:UD} 0:UQ g2:UD
+          add g6:UD g3:UD g5:UD
+          add g7:UD g2:UD 4:UD
+          mov g0:UD g7:UD
+          mov g1:UD g6:UD
+        while
+        mov g10:UD g1:UD
+        send.write.slm 0:UQ 0:UD g10:UD)";
+}
+
+} // namespace
+
+TEST(a_short_loop_with_a_constant_bound_unrolls)
+{
+    gensw::eu::Program program = gensw::eu::parse(summing_loop("12"));
+    tidied(gensw::passes::unroll_inner_loops)(program);
+    const std::string text = normal_text(program);
+    assert_int_equal(text.find("while"), std::string::npos);
+    for (const char *offset : {"0:UQ 0:UD\n", "0:UQ 4:UD\n", "0:UQ 8:UD\n"})
+        assert_contains(text, offset);
+    assert_int_equal(text.find("0:UQ 12:UD"), std::string::npos);
+}
+
+TEST(a_long_loop_or_an_unknown_bound_stays)
+{
+    for (const char *bound : {"132", "g8", "g9"})
+        check_unchanged(gensw::passes::unroll_inner_loops, summing_loop(bound));
+}
+
+TEST(only_a_bound_that_is_an_argument_is_worth_knowing)
+{
+    const auto arguments = [](const char *bound) {
+        return gensw::passes::find_loop_bounds(gensw::eu::parse(summing_loop(bound))).arguments;
+    };
+    assert_true(arguments("g8") == std::vector<uint32_t>{12});
+    assert_true(arguments("g9").empty() && arguments("12").empty());
 }

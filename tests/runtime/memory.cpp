@@ -80,6 +80,52 @@ TEST(memory_strides_and_components)
     check_strided_copy<uint64_t>(3, 3, "UQ");
 }
 
+// Each work-item moves `count` components to and from the place that a table gives, unless it is masked off.
+// The last of them lies `gap` bytes before the unmapped page.
+template <class T>
+void check_gather_and_scatter(unsigned count, unsigned gap, const char *type)
+{
+    constexpr uint32_t items = 101;
+    std::string components;
+    for (unsigned n = 0; n < count; n++)
+        components += fmt::format(" g{}:{}", 30 + n, type);
+    const size_t span = count * sizeof(T), size = items * span + gap;
+    const auto is_on = [](size_t n) { return n < 32 || n % 3; };
+    const auto place = [&](size_t n) { return (items - 1 - n * 37 % items) * span; };
+    const Fenced<uint8_t> in(size, [](size_t n) { return n % 251 + 1; });
+    const Fenced<int32_t> places(items, [&](size_t n) { return is_on(n) ? place(n) : INT32_MIN; });
+    const std::string code = fmt::format(R"(
+        mul g20:UD g10:UD 4:UD
+        send.read.global {{g21:D}} g2:UQ g20:UD
+        cmp.ge f22 g21:D 0:D
+        (+f22) if
+          send.read.global {{{0}}} g0:UQ g21:UD
+          send.write.global g1:UQ g21:UD {0}
+        endif)",
+                                         components);
+    std::vector<uint8_t> expected(size);
+    for (size_t n = 0; n < items; n++)
+        std::copy_n(&in[place(n)], is_on(n) ? span : 0, &expected[place(n)]);
+    for (const char *lanes : {"4", "32"}) {
+        const Fenced<uint8_t> out(size);
+        Run{code, {in.memory(), out.memory(), places.memory()}, {items, 1, 1}}(lanes);
+        assert_memory_equal(out.data(), expected.data(), size);
+    }
+}
+
+TEST(memory_gathers_stop_at_the_last_page)
+{
+    for (const unsigned gap : {0, 1}) {
+        for (const unsigned count : {1, 2, 3, 8})
+            check_gather_and_scatter<uint8_t>(count, gap, "UB");
+        check_gather_and_scatter<uint16_t>(1, gap, "UW");
+        check_gather_and_scatter<uint16_t>(4, gap, "UW");
+    }
+    check_gather_and_scatter<uint32_t>(2, 0, "F");
+    check_gather_and_scatter<uint32_t>(3, 0, "UD");
+    check_gather_and_scatter<uint64_t>(2, 0, "UQ");
+}
+
 TEST(memory_indices_that_are_almost_linear)
 {
     check_index("sub g20:UD g2:UD g10:UD", 100, 99, [](uint32_t x) { return 99 - x; });

@@ -118,7 +118,7 @@ void check(Type type, const std::vector<uint64_t> &values, const std::vector<Cas
         code += print(program) + fmt::format("send.write.global g1:UQ g13:UD g{}:{} disp={}\n", 23 + 10 * n,
                                              name(cases[n].result), 8 * n * count);
     }
-    for (const char *lanes : {"1", "8"}) {
+    for (const char *lanes : {"1", "8", "32"}) {
         const harness::Fenced<uint64_t> results(cases.size() * count);
         harness::Run{code, {inputs.memory(), results.memory()}, {uint32_t(count), 1, 1}}(lanes);
         for (size_t n = 0; n < results.size(); n++)
@@ -250,7 +250,8 @@ void check_floats()
     cases.add("rndz $ 1", [](T a, T, T) { return std::trunc(a); });
     cases.add("math.fdiv $ 1 2", [](T a, T b, T) { return a / b; });
     cases.add("math.sqrt $ 1", [](T a, T, T) { return std::sqrt(a); });
-    cases.add("math.rsq $ 1", [](T a, T, T) { return 1 / std::sqrt(a); });
+    cases.add(
+        "math.rsq $ 1", [](T a, T, T) { return 1 / std::sqrt((long double)a); }, 1.8e-7);
     cases.run();
 }
 
@@ -264,6 +265,49 @@ TEST(opcodes_on_integers)
     check_integers<int32_t>();
     check_integers<uint64_t>();
     check_integers<int64_t>();
+}
+
+// Quotients at and just below a whole number, where an inverse that is a little off would show.
+template <class T>
+void check_division(T divisor)
+{
+    constexpr uint32_t items = 600;
+    using limits = std::numeric_limits<T>;
+    using Wide = __int128;
+    const harness::Fenced<T> numbers(items, [&](size_t n) {
+        const Wide far = Wide(n % 2 ? limits::max() : limits::min()) >> n / 6 % limits::digits;
+        return far / divisor * divisor + Wide(n / 2 % 3) - 1;
+    });
+    const harness::Fenced<T> divisors(items, [&](size_t) { return divisor; });
+    const std::string places[] = {"send.read.global {{g22:{0}}} g1:UQ g20:UD",
+                                  "send.read.global {{g22:{0}}} g1:UQ 0:UD", "mov g22:{0} {2}:{0}"};
+    for (const std::string &place : places) {
+        const harness::Fenced<T> quotients(items), remainders(items);
+        const std::string code =
+            "mul g20:UD g10:UD {1}:UD\nsend.read.global {{g21:{0}}} g0:UQ g20:UD\n" + place + R"(
+            math.intdiv g23:{0} g21:{0} g22:{0}
+            math.intmod g24:{0} g21:{0} g22:{0}
+            send.write.global g2:UQ g20:UD g23:{0}
+            send.write.global g3:UQ g20:UD g24:{0})";
+        harness::Run{fmt::format(fmt::runtime(code), name(type_of<T>), sizeof(T), divisor),
+                     {numbers.memory(), divisors.memory(), quotients.memory(), remainders.memory()},
+                     {items, 1, 1}}("16");
+        for (uint32_t n = 0; n < items; n++) {
+            assert_int_equal(quotients[n], T(Wide(numbers[n]) / divisor));
+            assert_int_equal(remainders[n], T(Wide(numbers[n]) % divisor));
+        }
+    }
+}
+
+TEST(opcodes_divide_exactly_by_own_shared_and_constant_divisors)
+{
+    for (const int64_t divisor :
+         {1l, -1l, 3l, -49l, 1'000'000'007l, (1l << 53) + 1, INT64_MIN + 0x80000000}) {
+        check_division<int32_t>(int32_t(divisor));
+        check_division<uint32_t>(uint32_t(divisor));
+        check_division<int64_t>(divisor);
+        check_division<uint64_t>(divisor);
+    }
 }
 
 TEST(opcodes_on_floats)

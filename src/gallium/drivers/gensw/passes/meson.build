@@ -36,6 +36,7 @@ dep_passes = declare_dependency(
       'spill.cpp',
       'stride.cpp',
       'structure.cpp',
+      'unroll.cpp',
       'value_table.cpp',
     ),
     dependencies : dep_eu,

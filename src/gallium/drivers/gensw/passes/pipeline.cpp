@@ -4,9 +4,12 @@
 #include "eu/validate.hpp"
 #include "passes/passes.hpp"
 #include "passes/segments.hpp"
+#include "passes/unroll.hpp"
 #include "util/debug.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace gensw::passes {
 namespace {
@@ -44,6 +47,21 @@ void prepare(Program &program)
     clean_up(program);
     run("narrow_to_32_bits", narrow_to_32_bits, program);
     clean_up(program);
+}
+
+void unroll_for_launch(Program &program, const Specialisation &facts)
+{
+    if (facts.known_words.empty() && !find_loop_bounds(program).follow_group_size)
+        return;
+    run("apply_launch_facts", apply_launch_facts, program, facts);
+    clean_up(program);
+    const auto count_loops = [&] { return std::ranges::count(program.code, Opcode::Do, &Instruction::op); };
+    for (auto loops = count_loops(); loops > 0;) {
+        run("unroll_inner_loops", unroll_inner_loops, program);
+        if (std::exchange(loops, count_loops()) == count_loops())
+            break;
+        clean_up(program);
+    }
 }
 
 void optimise(Program &program, const Specialisation &facts)

@@ -9,6 +9,9 @@ namespace gensw::passes {
 // Cleans up imported code, whatever the launch.
 void prepare(eu::Program &program);
 
+// For the JIT, where the kernel is worth it: unrolls the loops whose trip counts the launch fixes.
+void unroll_for_launch(eu::Program &program, const Specialisation &facts);
+
 // Takes prepared code to the form that both executors start from: bound buffers and merged messages.
 void optimise(eu::Program &program, const Specialisation &facts);
 

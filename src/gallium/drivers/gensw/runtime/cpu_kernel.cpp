@@ -11,6 +11,8 @@ namespace gensw::runtime {
 namespace {
 
 constexpr size_t most_families = 32;
+// After so many, the kernel's loop bounds evidently change from launch to launch.
+constexpr unsigned most_families_with_known_words = 4;
 // A launch gets full effort if it looks this long, or once the quick variants have run for this long.
 constexpr double worthwhile_cycles = 1e5, worthwhile_seconds = 2e-3;
 
@@ -60,6 +62,8 @@ std::shared_ptr<CpuKernel::Family> CpuKernel::find_or_compile(const trace::Launc
         const double seconds = seconds_for([&] { variants.try_emplace(0, program_, content_, key_, 0); });
         const Plan &plan = variants.at(0).plan;
         const Contest contest(plan.layout_count, seconds, plan.has_ragged_loops);
+        if (!key_.facts.known_words.empty() && ++families_with_known_words_ == most_families_with_known_words)
+            traits_.bound_arguments.clear();
         families_.resize(std::min(families_.size(), most_families - 1));
         found = families_.insert(families_.end(),
                                  std::make_shared<Family>(Family{key_, contest, std::move(variants)}));

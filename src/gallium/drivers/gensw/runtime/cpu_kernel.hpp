@@ -23,12 +23,13 @@ private:
 
     const eu::Program program_;
     const Digest content_;
-    const Traits traits_;
 
     std::mutex mutex_;
+    Traits traits_;
     VariantKey key_;                                // kept for its memory
     std::vector<std::shared_ptr<Family>> families_; // the most recently used first
     double quick_seconds_ = 0;
+    unsigned families_with_known_words_ = 0;
     bool assumptions_fail_ = false;
 };
 

@@ -104,6 +104,8 @@ Lowered::Lowered(const eu::Program &prepared, const VariantKey &key, uint32_t ra
     const trace::Task task("optimise EU code");
     if (!passes::cooperates(program) && facts.group_size[0] % jit::host_target().machine.native_width() != 0)
         passes::flatten_groups(program);
+    if (key.effort != Effort::Quick)
+        passes::unroll_for_launch(program, facts);
     passes::optimise(program, facts);
     if (key.effort != Effort::Quick)
         passes::tune_for_vectors(program);

@@ -1,8 +1,8 @@
 #include "runtime/variant_key.hpp"
 
 #include "passes/buffer_uses.hpp"
-
 #include "passes/segments.hpp"
+#include "passes/unroll.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -47,13 +47,14 @@ void propose_uses(const Traits &traits, const eu::Launch &launch, passes::Specia
     }
 }
 
-void note_small_strides(const Traits &traits, const eu::Launch &launch, passes::Specialisation &facts)
+void note_small_words(std::span<const uint32_t> offsets, uint32_t largest, const eu::Launch &launch,
+                      passes::Specialisation &facts)
 {
-    for (const uint32_t offset : traits.stride_arguments) {
-        uint32_t value = 0;
-        std::memcpy(&value, launch.input.data() + offset, sizeof value);
-        if (value >= 1 && value <= largest_known_stride)
-            facts.known_words.push_back({offset, value});
+    for (const uint32_t offset : offsets) {
+        passes::Specialisation::Word word{offset};
+        std::memcpy(&word.value, launch.input.data() + offset, sizeof word.value);
+        if (word.value >= 1 && word.value <= largest && !std::ranges::count(facts.known_words, word))
+            facts.known_words.push_back(word);
     }
 }
 
@@ -62,7 +63,8 @@ void note_small_strides(const Traits &traits, const eu::Launch &launch, passes::
 Traits::Traits(const eu::Program &prepared)
     : local_bytes(prepared.local_bytes), is_flat(passes::is_flat(prepared)),
       cooperates(passes::cooperates(prepared)), has_barriers(passes::has_barriers(prepared)),
-      may_tally(passes::may_tally(prepared)), stride_arguments(passes::find_stride_arguments(prepared))
+      may_tally(passes::may_tally(prepared)), stride_arguments(passes::find_stride_arguments(prepared)),
+      bound_arguments(passes::find_loop_bounds(prepared).arguments)
 {
     const passes::Structure structure(prepared);
     for (passes::Position at = 0; at < prepared.code.size(); at++) {
@@ -77,7 +79,6 @@ Traits::Traits(const eu::Program &prepared)
 
 void Traits::classify(const eu::Launch &launch, Effort effort, VariantKey &key) const
 {
-
     if (launch.input.size() < input_bytes)
         throw Error("it reads {} bytes of arguments, but was given {}", input_bytes, launch.input.size());
     key.effort = effort;
@@ -91,7 +92,8 @@ void Traits::classify(const eu::Launch &launch, Effort effort, VariantKey &key) 
     }
     if (effort != Effort::Quick) {
         propose_uses(*this, launch, key.facts);
-        note_small_strides(*this, launch, key.facts);
+        note_small_words(stride_arguments, largest_known_stride, launch, key.facts);
+        note_small_words(bound_arguments, passes::most_unrolled_trips, launch, key.facts);
     }
 }
 

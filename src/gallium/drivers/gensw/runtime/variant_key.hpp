@@ -30,8 +30,8 @@ struct Traits {
     bool is_flat, cooperates, has_barriers, may_tally;
     bool has_loops = false; // if so, no estimate of its time can be trusted
     double cycles_per_item = 0;
-    uint64_t input_bytes = 0; // that it reads at fixed offsets
-    std::vector<uint32_t> stride_arguments;
+    uint64_t input_bytes = 0;                                // that it reads at fixed offsets
+    std::vector<uint32_t> stride_arguments, bound_arguments; // offsets of those whose small values matter
 };
 
 double item_count(const eu::Launch &launch);
