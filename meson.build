@@ -29,6 +29,9 @@ dep_llvm = dependency('llvm', version : ['>= 15', '< 16'], method : 'config-tool
 # Where the driver and the libraries that it loads are installed, side by side.
 module_dir = get_option('libdir') / 'gensw'
 
+inc_public = include_directories('include')
+install_headers('include/gensw/cl_gensw.h', subdir : 'gensw')
+
 subdir('external/ittnotify')
 subdir('external/mesa')
 subdir('src/gallium/drivers/gensw')

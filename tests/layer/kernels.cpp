@@ -2,6 +2,7 @@
 #include "fixtures.hpp"
 #include "layer/group_size.hpp"
 
+#include <gensw/cl_gensw.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -146,4 +147,44 @@ TEST(chosen_groups_fill_vectors_and_threads)
         assert_in_range(group[0] * group[1] * group[2], 1, 256);
         assert_int_equal(range[0] % group[0] + range[1] % group[1] + range[2] % group[2], 0);
     }
+}
+
+TEST(private_memory_counts_only_arrays_that_stay_in_memory)
+{
+    const Program program(R"(
+        kernel void indexed(global int *a) { int t[100]; t[a[0]] = 1; t[a[1]] = 2; *a = t[a[2]]; }
+        kernel void fixed(global int *a) { int t[100]; t[7] = a[1]; *a = t[7]; })");
+    const auto private_bytes = [&](const char *name) {
+        cl_ulong bytes = 1;
+        clGetKernelWorkGroupInfo(Kernel(program, name), nullptr, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes,
+                                 &bytes, nullptr);
+        return bytes;
+    };
+    assert_in_range(private_bytes("indexed"), 400, 416);
+    assert_int_equal(private_bytes("fixed"), 0);
+}
+
+TEST(a_program_lists_the_stages_of_its_kernel)
+{
+    cl_platform_id platform = nullptr;
+    clGetPlatformIDs(1, &platform, nullptr);
+    const auto list = reinterpret_cast<clGetKernelListingGENSW_fn>(
+        clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelListingGENSW"));
+    const Kernel eights(launch_kernels(), "eights");
+    for (const auto &[stage, mark] : {std::pair("nir", "store_global"),
+                                      {"tgsi", "THREAD_ID"},
+                                      {"eu", "send.write"},
+                                      {"gen", "SIMD"},
+                                      {"llvm", "define"},
+                                      {"asm", "ret"}}) {
+        size_t size = 0;
+        assert_int_equal(list(eights, stage, 0, nullptr, &size), CL_SUCCESS);
+        std::string text(size, '?');
+        assert_int_equal(list(eights, stage, size - 1, text.data(), nullptr), CL_INVALID_VALUE);
+        assert_int_equal(list(eights, stage, size, text.data(), nullptr), CL_SUCCESS);
+        assert_contains(text, mark);
+        assert_int_equal(text.back(), 0);
+    }
+    assert_int_equal(list(eights, "spirv", 0, nullptr, nullptr), CL_INVALID_VALUE);
+    assert_int_equal(list(nullptr, "tgsi", 0, nullptr, nullptr), CL_INVALID_KERNEL);
 }

@@ -149,13 +149,7 @@ private:
     {
         if (stage_ == "tgsi")
             return tgsi::print(shader);
-        const runtime::Listing listing(shader, three_sizes(block_, "--block"));
-        if (stage_ == "eu")
-            return listing.eu_code();
-        if (stage_ == "gen")
-            return listing.gen_code(simd_);
-        const auto [llvm, assembly] = listing.host_code();
-        return stage_ == "llvm" ? llvm : assembly;
+        return runtime::Listing(shader, three_sizes(block_, "--block")).stage(stage_, simd_);
     }
 
     std::string file_, stage_ = "tgsi", kernel_, options_;

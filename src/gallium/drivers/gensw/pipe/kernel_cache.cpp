@@ -29,20 +29,6 @@ std::string_view bytes_of(const pipe_compute_state &state)
     throw Error("a compute state must hold TGSI or serialized NIR");
 }
 
-// A warm start skips NIR altogether.
-tgsi::Shader translate_cached(std::span<const std::byte> blob)
-{
-    const trace::Task task("NIR to TGSI");
-    const Digest name = digest("nir-to-tgsi", {blob});
-    const auto stored = debugging(Debug::Nir) ? std::nullopt : cache_load(name);
-    task.note("cache_hit", stored.has_value());
-    if (stored)
-        return tgsi::deserialize(*stored);
-    tgsi::Shader shader = nir::translate(blob);
-    cache_store(name, tgsi::serialize(shader));
-    return shader;
-}
-
 tgsi::Shader shader_of(const pipe_compute_state &state)
 {
     if (state.ir_type == PIPE_SHADER_IR_TGSI) {
@@ -58,6 +44,19 @@ tgsi::Shader shader_of(const pipe_compute_state &state)
 }
 
 } // namespace
+
+tgsi::Shader translate_cached(std::span<const std::byte> blob)
+{
+    const trace::Task task("NIR to TGSI");
+    const Digest name = digest("nir-to-tgsi", {blob});
+    const auto stored = debugging(Debug::Nir) ? std::nullopt : cache_load(name);
+    task.note("cache_hit", stored.has_value());
+    if (stored)
+        return tgsi::deserialize(*stored);
+    tgsi::Shader shader = nir::translate(blob);
+    cache_store(name, tgsi::serialize(shader));
+    return shader;
+}
 
 std::shared_ptr<runtime::Kernel> KernelCache::get(const pipe_compute_state &state)
 {

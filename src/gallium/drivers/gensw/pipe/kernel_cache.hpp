@@ -14,6 +14,9 @@ struct pipe_compute_state;
 
 namespace gensw::pipe {
 
+// Through the disk cache, so that a warm start skips NIR altogether.
+tgsi::Shader translate_cached(std::span<const std::byte> blob);
+
 // Holds every kernel that somebody uses, and the `max_idle` most recently wanted of the others.
 class KernelCache {
 public:

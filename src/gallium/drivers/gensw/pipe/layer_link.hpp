@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 
 struct pipe_compute_state;
 
@@ -22,6 +23,9 @@ struct LayerLink {
     void (*set_user_pitches)(Pitches pitches);
     // Shows the driver a kernel that may never be launched.
     void (*kernel_built)(std::span<const std::byte> serialized_nir) noexcept;
+    // Each is empty if it fails, and has then told the user why.
+    std::optional<std::string> (*listing)(std::span<const std::byte> serialized_nir, std::string_view stage);
+    std::optional<uint32_t> (*private_bytes)(std::span<const std::byte> serialized_nir);
 };
 
 // Stands for a pipe_binary_program_header in a compute state, because Clover copies a kernel's program twice

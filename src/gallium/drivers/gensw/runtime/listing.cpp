@@ -7,6 +7,7 @@
 #include "sim/variants.hpp"
 #include "tgsi/images.hpp"
 #include "tgsi/import.hpp"
+#include "util/error.hpp"
 #include "util/float_mode.hpp"
 
 #include <set>
@@ -90,6 +91,17 @@ Listing::HostCode Listing::host_code() const
     HostCode code;
     jit::compile(Lowered(prepared_, key).source(), {&code.llvm, &code.assembly});
     return code;
+}
+
+std::string Listing::stage(std::string_view name, unsigned gen_width) const
+{
+    if (name == "eu")
+        return eu_code();
+    if (name == "gen")
+        return gen_code(gen_width);
+    if (name != "llvm" && name != "asm")
+        throw Error("there is no stage '{}', only nir, tgsi, eu, gen, llvm and asm", name);
+    return name == "llvm" ? host_code().llvm : host_code().assembly;
 }
 
 } // namespace gensw::runtime

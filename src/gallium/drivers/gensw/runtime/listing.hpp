@@ -35,6 +35,9 @@ public:
     };
     HostCode host_code() const;
 
+    // One of the above, by its name for `gensw compile --emit`. Throws an Error for any other.
+    std::string stage(std::string_view name, unsigned gen_width = 0) const;
+
 private:
     eu::Program prepared_;
     eu::Size3 group_size_;

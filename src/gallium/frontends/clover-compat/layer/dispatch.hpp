@@ -204,6 +204,9 @@ void mend_builds(Table &table);
 void mend_kernels(Table &table);
 void mend_launches(Table &table);
 
+// clGetKernelListingGENSW, of include/gensw/cl_gensw.h.
+cl_int get_kernel_listing(cl_kernel handle, const char *stage, size_t capacity, void *text, size_t *size);
+
 // Our version of a function that Clover also offers under an ARM name, or null.
 void *find_arm_function(std::string_view name);
 

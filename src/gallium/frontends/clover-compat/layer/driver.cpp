@@ -58,6 +58,18 @@ void announce_kernel(std::string_view nir)
     link->kernel_built(std::as_bytes(std::span(nir)));
 }
 
+std::string listing_of(std::string_view nir, std::string_view stage)
+{
+    const std::optional<std::string> text = link->listing(std::as_bytes(std::span(nir)), stage);
+    return text ? *text : throw Refusal{CL_INVALID_VALUE};
+}
+
+uint32_t private_bytes_of(std::string_view nir)
+{
+    const std::optional<uint32_t> bytes = link->private_bytes(std::as_bytes(std::span(nir)));
+    return bytes ? *bytes : throw Refusal{CL_OUT_OF_RESOURCES};
+}
+
 const Digest &build_id()
 {
     return build;

@@ -14,6 +14,9 @@ bool take_driver_failure();
 // For GENSW_DUMP_DIR.
 void announce_kernel(std::string_view nir);
 
+std::string listing_of(std::string_view nir, std::string_view stage);
+uint32_t private_bytes_of(std::string_view nir);
+
 // Differs whenever the driver, the Clang pass, this layer or Clover does.
 const Digest &build_id();
 

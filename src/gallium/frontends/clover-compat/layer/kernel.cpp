@@ -21,7 +21,7 @@ uint32_t local_alignment(const Argument &argument)
 
 Kernel::Kernel(cl_program program, std::shared_ptr<const Binary> binary, size_t index)
     : program_(program), binary_(std::move(binary)), index_(index),
-      static_local_bytes_(static_local_bytes(nir_of(binary_->code, symbol()))),
+      static_local_bytes_(static_local_bytes(nir())),
       arguments_(std::ranges::count(symbol().arguments, Argument::Role::Declared, &Argument::role))
 {
     retain_program(program_);
@@ -32,6 +32,11 @@ Kernel::~Kernel()
 {
     program_of(program_)->kernel_count--;
     release_program(program_);
+}
+
+std::string_view Kernel::nir() const
+{
+    return nir_of(binary_->code, symbol());
 }
 
 clover::Binary Kernel::cut_binary() const
@@ -50,8 +55,7 @@ clover::Binary Kernel::cut_binary() const
     if (static_local_bytes_)
         kernel.arguments.insert(kernel.arguments.begin(), {.type = Argument::Type::Local});
 
-    const std::string_view nir = nir_of(binary_->code, symbol());
-    const pipe::ProgramReference reference{.size = uint32_t(nir.size()), .blob = nir.data()};
+    const pipe::ProgramReference reference{.size = uint32_t(nir().size()), .blob = nir().data()};
     const Section code{kernel.section, Section::Type::Executable, sizeof reference,
                        std::string(reinterpret_cast<const char *>(&reference), sizeof reference)};
     clover::Binary cut{{kernel}, {code}};

@@ -34,6 +34,7 @@ public:
 
     cl_program program() const { return program_; }
     const clover::Symbol &symbol() const { return binary_->code.symbols[index_]; }
+    std::string_view nir() const;
     const std::vector<ArgumentInfo> &argument_info() const { return binary_->argument_info[index_]; }
     std::shared_ptr<Kernel> unset_copy() const { return std::make_shared<Kernel>(program_, binary_, index_); }
 

@@ -1,4 +1,5 @@
 // Making kernels, setting their arguments and asking about them.
+#include "layer/driver.hpp"
 #include "layer/kernel.hpp"
 #include "layer/memory.hpp"
 #include "layer/registry.hpp"
@@ -120,6 +121,8 @@ void query_group(cl_kernel handle, cl_device_id target, cl_kernel_work_group_inf
         const std::lock_guard lock(kernel->mutex);
         return reply.value<cl_ulong>(kernel->local_bytes());
     }
+    if (name == CL_KERNEL_PRIVATE_MEM_SIZE)
+        return reply.value<cl_ulong>(private_bytes_of(kernel->nir()));
     if (name == CL_KERNEL_WORK_GROUP_SIZE && required[0])
         return reply.value<size_t>(
             std::min(required[0] * required[1] * required[2],
@@ -177,6 +180,15 @@ void set_pointer_argument(cl_kernel handle, cl_uint index, const void *pointer)
     require(declared_argument(*kernel, index).type == Type::Global, CL_INVALID_ARG_VALUE);
     const std::lock_guard lock(kernel->mutex);
     kernel->set_argument(index, {Kind::SharedPointer, sizeof pointer, to_bytes(pointer)});
+}
+
+cl_int get_kernel_listing(cl_kernel handle, const char *stage, size_t capacity, void *text, size_t *size)
+{
+    return status_of_running([&] {
+        const std::shared_ptr<Kernel> kernel = kernel_of(handle);
+        require(stage, CL_INVALID_VALUE);
+        Reply{capacity, text, size}.text(listing_of(kernel->nir(), stage));
+    });
 }
 
 void mend_kernels(Table &table)

@@ -3,6 +3,7 @@
 #include "layer/driver.hpp"
 
 #include <CL/cl_layer.h>
+#include <gensw/cl_gensw.h>
 
 #include <algorithm>
 #include <cstring>
@@ -57,6 +58,8 @@ void *find_extension_function(cl_platform_id platform, const char *name)
             return nullptr;
         if (std::string_view(name) == "clCreateProgramWithILKHR")
             return reinterpret_cast<void *>(mended.clCreateProgramWithIL);
+        if (std::string_view(name) == "clGetKernelListingGENSW")
+            return reinterpret_cast<void *>(clGetKernelListingGENSW_fn{get_kernel_listing});
         if (void *const function = find_arm_function(name))
             return function;
     }

@@ -1,5 +1,5 @@
 layer_base = declare_dependency(
-  include_directories : '..',
+  include_directories : ['..', inc_public],
   # The layer is called by the loader and never calls it.
   dependencies : [dep_trace, dep_opencl.partial_dependency(compile_args : true, includes : true)],
 )
