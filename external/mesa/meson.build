@@ -16,7 +16,7 @@ mesa_args = [
 foreach feature : [
   'COMPRESSION', 'DIRENT_D_TYPE', 'DLADDR', 'DLFCN_H', 'DL_ITERATE_PHDR', 'ENDIAN_H', 'FLOCK', 'GNU_QSORT_R',
   'LINUX_FUTEX_H', 'POSIX_MEMALIGN', 'PROGRAM_INVOCATION_NAME', 'PTHREAD', 'PTHREAD_SETAFFINITY', 'REALLOCARRAY',
-  'STRTOD_L', 'STRTOF', 'STRTOK_R', 'STRUCT_TIMESPEC', 'TIMESPEC_GET', 'UINT128', 'ZLIB',
+  'STRTOD_L', 'STRTOF', 'STRTOK_R', 'STRUCT_TIMESPEC', 'TIMESPEC_GET', 'UINT128', 'ZLIB', 'ZSTD',
 ]
   mesa_args += '-DHAVE_' + feature
 endforeach
@@ -33,7 +33,7 @@ mesa_headers = declare_dependency(
     '.', mesa / 'include', mesa / 'src', mesa / 'src/gallium/include', mesa / 'src/gallium/auxiliary',
     is_system : true,
   ),
-  dependencies : [dep_threads, dep_dl, dependency('zlib'), cc.find_library('m')],
+  dependencies : [dep_threads, dep_dl, dependency('zlib'), dependency('libzstd'), cc.find_library('m')],
 )
 mesa_options = {
   'c_args' : ['-w', '-fno-math-errno', '-fno-trapping-math', '-ffunction-sections', '-fdata-sections'],
