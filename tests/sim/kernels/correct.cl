@@ -113,3 +113,11 @@ KERNEL(asynchronous_copy)
     wait_group_events(1, &done);
     a[ID] = s[15 - LID];
 }
+
+KERNEL(compare_and_swap_loop)
+{
+    int seen;
+    do
+        seen = *a;
+    while (atomic_cmpxchg(a, seen, seen + b[ID]) != seen);
+}

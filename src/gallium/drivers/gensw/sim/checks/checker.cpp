@@ -39,6 +39,13 @@ std::string describe_offset(int64_t offset, uint64_t size)
                                 : fmt::format("at byte {} of {}", offset, size);
 }
 
+// OpenCL 1.2 has no atomic load, so a compare-and-swap loop starts from a plain read, which may well be stale.
+bool is_guess_for(const Instruction &read, const Instruction &swap)
+{
+    return read.is_send(eu::Function::Read) && swap.is_send(eu::Function::Atomic) &&
+           swap.message.atomic == eu::AtomicOp::CompareExchange;
+}
+
 class Checker : public Observer {
 public:
     Checker(const Grid &grid, const std::function<void(const Finding &)> &on_finding)
@@ -161,6 +168,8 @@ private:
         if (!race)
             return;
         const Instruction &earlier = code[race->position];
+        if (is_guess_for(earlier, *access.instruction) || is_guess_for(*access.instruction, earlier))
+            return;
         add({Fault::Race, access.instruction, &earlier, access.buffer}, [&] {
             const eu::Size3 group = coordinates(race->group, grid_.launch.group_count);
             return Finding{
