@@ -160,3 +160,17 @@ TEST(an_undefined_function_fails_the_build_or_link_with_a_log)
     const Program callee = from_binary(binary_of(compiled("int missing(void) { return 9; }")), status);
     assert_int_equal(result_of(linked({object, callee}, status)), 9);
 }
+
+TEST(a_link_keeps_what_is_reached_through_other_objects)
+{
+    const std::string unused =
+        " int NAME(global int *p) { for (int i = 0; i < *p; i++) p[i] = atomic_inc(p); return 1; }";
+    const auto with_unused = [&](const std::string &source, const std::string &name) {
+        return compiled(source + "\n#define NAME " + name + "\n" + unused);
+    };
+    const Program caller =
+        with_unused("int first(int); int back(int n) { return n + 1; } " + storing("first(2)"), "a");
+    const Program callee = with_unused("int back(int); int first(int n) { return 10 * back(n); }", "b");
+    cl_int status = CL_SUCCESS;
+    assert_int_equal(result_of(linked({caller, callee, with_unused("", "c")}, status)), 30);
+}

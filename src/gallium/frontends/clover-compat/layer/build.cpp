@@ -3,6 +3,7 @@
 #include "layer/nir_blob.hpp"
 #include "layer/program.hpp"
 #include "layer/program_cache.hpp"
+#include "layer/prune.hpp"
 #include "setup/clang_options.hpp"
 #include "trace/markers.hpp"
 #include "util/float_mode.hpp"
@@ -179,6 +180,25 @@ void compile_program(cl_program handle, cl_uint device_count, const cl_device_id
     require(status == CL_SUCCESS, CL_COMPILE_PROGRAM_FAILURE);
 }
 
+// Copies of the inputs without their unused functions. None if one may have argument information, which a
+// copy loses.
+std::vector<Owned<cl_program>> pruned_copies(cl_context context, std::span<const cl_program> inputs)
+{
+    std::vector<clover::Binary> objects;
+    for (cl_program input : inputs) {
+        const Build build = program_of(input)->build();
+        if (build.type() == CL_PROGRAM_BINARY_TYPE_LIBRARY ||
+            build.options.find("-cl-kernel-arg-info") != std::string::npos)
+            return {};
+        objects.push_back(build.binary->code);
+    }
+    prune_functions(objects);
+    std::vector<Owned<cl_program>> copies;
+    for (const clover::Binary &object : objects)
+        copies.push_back(load_into_clover(context, object));
+    return copies;
+}
+
 // On most errors Clover returns no program, and so no log, but its callback still gets one with a reference.
 cl_int link_in_clover(cl_context context, const char *options, std::span<const cl_program> inputs,
                       Owned<cl_program> &linked)
@@ -211,10 +231,13 @@ cl_program link_program(cl_context context, cl_uint device_count, const cl_devic
             require(type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || type == CL_PROGRAM_BINARY_TYPE_LIBRARY,
                     CL_INVALID_OPERATION);
         }
-        Owned<cl_program> linked;
-        const cl_int status = link_in_clover(context, options, {inputs, input_count}, linked);
-        require(status == CL_SUCCESS || status == CL_LINK_PROGRAM_FAILURE, status);
         const bool is_library = text_of(options).find("-create-library") != std::string::npos;
+        std::vector<cl_program> objects(inputs, inputs + input_count);
+        const auto copies = pruned_copies(context, is_library ? std::span<cl_program>() : objects);
+        std::ranges::transform(copies, objects.begin(), &Owned<cl_program>::get);
+        Owned<cl_program> linked;
+        const cl_int status = link_in_clover(context, options, objects, linked);
+        require(status == CL_SUCCESS || status == CL_LINK_PROGRAM_FAILURE, status);
         Build build =
             outcome(linked.get(), status,
                     is_library ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE);

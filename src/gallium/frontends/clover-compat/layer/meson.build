@@ -15,7 +15,7 @@ cl_layer = shared_module(
   files(
     'binary.cpp', 'buffer_transfers.cpp', 'build.cpp', 'driver.cpp', 'image_transfers.cpp', 'images.cpp',
     'kernel.cpp', 'kernel_calls.cpp', 'launch.cpp', 'layer.cpp', 'memory.cpp', 'nir_blob.cpp', 'program.cpp',
-    'program_cache.cpp', 'queries.cpp', 'queues.cpp', 'samplers.cpp', 'schedule.cpp', 'shared_memory.cpp',
+    'program_cache.cpp', 'prune.cpp', 'queries.cpp', 'queues.cpp', 'samplers.cpp', 'schedule.cpp', 'shared_memory.cpp',
   ),
   name_prefix : '',
   dependencies : [dep_layer_logic, dep_clang_pass, dep_mesa_util, dep_dl],
