@@ -138,3 +138,16 @@ TEST(a_sine_and_a_cosine_share_their_angle_only_if_it_is_the_same)
     assert_int_equal(angles_reduced("a[1] = sin(x); a[2] = cos(x);"), 1);
     assert_int_equal(angles_reduced("a[1] = sin(x); x += 1; a[2] = cos(x);"), 2);
 }
+
+TEST(only_an_inexact_division_by_a_root_becomes_a_product)
+{
+    const auto inverse_roots = [](const std::string &value, const std::string &options = "") {
+        return count(compiled("kernel void k(global float *a) { *a = " + value + "; }", options),
+                     "@_Z5rsqrtf(");
+    };
+    assert_int_equal(inverse_roots("a[1] / sqrt(a[2])"), 0);
+    assert_int_equal(inverse_roots("sqrt(a[2]) / a[1]", "-cl-fast-relaxed-math"), 0);
+    assert_int_not_equal(inverse_roots("a[1] / sqrt(a[2])", "-cl-fast-relaxed-math"), 0);
+    assert_int_not_equal(inverse_roots("a[1] / native_sqrt(a[2])"), 0);
+    assert_int_not_equal(inverse_roots("native_recip(sqrt(a[2]))"), 0);
+}

@@ -65,7 +65,7 @@ std::string adapted(StringRef parameters, Adaptation adaptation)
 
 const Function *find_definition(const Module &library, const BuiltinCall &builtin)
 {
-    const bool relaxed = builtin.call.getFunction()->getFnAttribute("unsafe-fp-math").getValueAsBool();
+    const bool relaxed = allows_unsafe_math(*builtin.call.getFunction());
     for (const Adaptation adaptation :
          {Adaptation{false, false}, {false, true}, {true, false}, {true, true}}) {
         const std::string parameters = adapted(builtin.parameters, adaptation);

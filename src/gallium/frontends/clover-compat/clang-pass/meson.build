@@ -24,6 +24,7 @@ lib_clang_pass = shared_library(
   'conversions.cpp',
   'fold_branches.cpp',
   'half_images.cpp',
+  'inverse_roots.cpp',
   'link_builtins.cpp',
   'loop_copies.cpp',
   'loops.cpp',

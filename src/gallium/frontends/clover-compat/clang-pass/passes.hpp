@@ -39,6 +39,7 @@ bool calls_sine_and_cosine(llvm::Function &function);
 void pair_sines_with_cosines(llvm::Function &function);
 
 // The optimisations, a file each.
+void multiply_by_inverse_roots(llvm::Function &function);
 bool fold_branches(llvm::Function &function);
 bool unroll_loops(llvm::Function &function, const Sizes &callees, uint64_t &budget);
 void read_constant_arrays_in_place(llvm::Function &function);
@@ -64,6 +65,11 @@ inline bool points_into(const llvm::Value &value, Space space)
 inline bool is_string(const llvm::Value &value)
 {
     return value.getType() == llvm::Type::getInt8PtrTy(value.getContext(), constant_space);
+}
+
+inline bool allows_unsafe_math(const llvm::Function &function)
+{
+    return function.getFnAttribute("unsafe-fp-math").getValueAsBool();
 }
 
 inline bool is_kernel(const llvm::Function &function)

@@ -99,6 +99,18 @@ void inline_and_unroll(const std::vector<Function *> &functions, Simplifier &sim
     }
 }
 
+void combine_builtins(Module &module, Simplifier &simplify)
+{
+    for (Function &function : module) {
+        multiply_by_inverse_roots(function);
+        if (!calls_sine_and_cosine(function))
+            continue;
+        function.removeFnAttr(Attribute::OptimizeNone);
+        simplify(function); // which gives equal angles one name
+        pair_sines_with_cosines(function);
+    }
+}
+
 void expand_copies(Function &function, Simplifier &simplify, bool optimize)
 {
     if (optimize)
@@ -136,12 +148,8 @@ void prepare_for_clover(Module &module)
 
     take_addresses_out_of_tables(module);
     Simplifier simplify(module, optimize);
-    for (Function &function : module)
-        if (optimize && calls_sine_and_cosine(function)) {
-            function.removeFnAttr(Attribute::OptimizeNone);
-            simplify(function); // which gives equal angles one name
-            pair_sines_with_cosines(function);
-        }
+    if (optimize)
+        combine_builtins(module, simplify);
     link_builtins(module);
 
     for (Function *function : callees_first(module)) {
