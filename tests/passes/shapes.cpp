@@ -31,7 +31,7 @@ std::string shape_of(const std::string &code, bool speculates = false)
 
 Layout best_layout(const std::string &code)
 {
-    return rank_layouts(gensw::eu::parse(ids + code), {64, 64, 1}, avx2, true)[0].layout;
+    return rank_layouts(gensw::eu::parse(ids + code), {64, 64, 1}, avx2, true, true)[0].layout;
 }
 
 } // namespace

@@ -240,3 +240,28 @@ TEST(only_a_bound_that_is_an_argument_is_worth_knowing)
     assert_true(arguments("g8") == std::vector<uint32_t>{12});
     assert_true(arguments("g9").empty() && arguments("12").empty());
 }
+
+TEST(an_exit_write_moves_up_only_if_the_loop_does_not_read_it)
+{
+    const auto loop = [](const char *before, const char *inside, const char *later) {
+        return fmt::format(R"(
+            payload.global_id.0 g0:UD
+            do
+              send.read.slm {{g1:UD}} 0:UQ g0:UD volatile
+              cmp.z f2 g1:UD 0:UD
+              {}
+              (+f2) if
+                {}
+                break
+              endif
+              {}
+            while
+            mov g4:UD g3:UD
+            send.write.slm 0:UQ g0:UD g4:UD)",
+                           before, inside, later);
+    };
+    const char *write = "mov g3:UD g1:UD";
+    check_pass(hoist_exit_writes, loop("", write, ""), loop(write, "", ""));
+    check_unchanged(hoist_exit_writes, loop("", write, "mov g5:UD g3:UD"));
+    check_unchanged(hoist_exit_writes, "mov g3:UD 7:UD\n" + loop("", write, ""));
+}

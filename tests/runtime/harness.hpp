@@ -58,6 +58,6 @@ struct Run {
 };
 
 // Between them they take every path of the generator: scalar, narrow, one vector, several, rows and packs.
-inline constexpr const char *layouts[] = {"1", "4", "8", "32", "8x4", "4v"};
+inline constexpr const char *layouts[] = {"1", "4", "8", "64", "8x4", "4v"};
 
 } // namespace harness

@@ -1,5 +1,6 @@
 // From LLVM IR to an object file. The generator has done the vectorising, so the pipeline is short.
 #include "jit/groups.hpp"
+#include "jit/split_masks.hpp"
 #include "passes/loops.hpp"
 #include "util/error.hpp"
 
@@ -127,6 +128,11 @@ std::vector<std::byte> compile(const Source &source, const Listings &listings)
     promote_variables(module);
     outline(regions);
     optimise(module, *machine, widens_loops(source));
+    if (const passes::Machine &host = source.target.machine;
+        host.has_mask_registers && source.layout.width > 1)
+        for (llvm::Function &function : module)
+            if (!function.isDeclaration())
+                split_masks(function, host.vector_bytes);
 
     if (listings.llvm)
         llvm::raw_string_ostream(*listings.llvm) << module;

@@ -162,8 +162,12 @@ private:
         if (tile_.shapes.diverges(at)) {
             const Values taken = each_row(
                 [&](unsigned row) { return ir_.CreateAnd(active(row), tile_.registers.vector(flag, row)); });
-            const Values others =
-                each_row([&](unsigned row) { return ir_.CreateXor(active(row), taken[row]); });
+            // A bare `break` has no use for `taken`, and then one masked comparison does it all.
+            const Values others = each_row([&](unsigned row) {
+                return code_[at + 1].op == Opcode::Break
+                           ? ir_.CreateAnd(active(row), ir_.CreateNot(tile_.registers.vector(flag, row)))
+                           : ir_.CreateXor(active(row), taken[row]);
+            });
             emit_masked_branch(at, taken, survivors);
             emit_masked_branch(second, others, survivors);
         } else {

@@ -20,6 +20,7 @@ dep_jit = declare_dependency(
       'registers.cpp',
       'sends.cpp',
       'shuffles.cpp',
+      'split_masks.cpp',
       'target.cpp',
       'writes.cpp',
     ),

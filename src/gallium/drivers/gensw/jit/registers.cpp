@@ -86,10 +86,12 @@ void Registers::define(const Operand &result, Maker make, llvm::ArrayRef<Value *
     }
 }
 
+// Not LLVM's undef: what lingers in the register may be denormal, which slows arithmetic even in inactive
+// lanes.
 void Registers::forget(const Operand &variable)
 {
     for (Value *part : storage(variable))
-        ir_.set(part, llvm::UndefValue::get(llvm::cast<llvm::AllocaInst>(part)->getAllocatedType()));
+        ir_.set(part, llvm::Constant::getNullValue(llvm::cast<llvm::AllocaInst>(part)->getAllocatedType()));
 }
 
 std::vector<bool> find_float_registers(const eu::Program &program)

@@ -41,7 +41,7 @@ std::vector<Layout> list_layouts(const eu::Size3 &extent, const Machine &machine
             const uint32_t most_rows =
                 is_thorough ? std::min(extent[row_axis], most_vectors * native / std::max(width, native)) : 1;
             for (uint32_t rows = 1; rows <= most_rows; rows *= 2)
-                layouts.push_back({width, rows, lane_axis, row_axis, is_thorough});
+                layouts.push_back({width, rows, lane_axis, row_axis});
         }
     }
     return layouts;
@@ -63,7 +63,7 @@ double occupancy(uint32_t extent, uint32_t size)
 } // namespace
 
 std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &extent,
-                                       const Machine &machine, bool is_thorough)
+                                       const Machine &machine, bool is_thorough, bool may_assume)
 {
     const Structure structure(program);
 
@@ -73,12 +73,13 @@ std::vector<RankedLayout> rank_layouts(const Program &program, const eu::Size3 &
     if (!layouts.empty() && is_thorough &&
         program.code.size() <= eu::max_components * largest_tuned_program && has_packs(program, structure))
         for (uint32_t width = 1; width <= std::min(extent[0], machine.native_width()); width *= 2)
-            layouts.push_back({.width = width, .speculates = width > 1, .packs = true});
+            layouts.push_back({.width = width, .packs = true});
     layouts.emplace_back();
 
     const bool has_free_range = is_flat(program);
     std::vector<RankedLayout> ranking;
-    for (const Layout &layout : layouts) {
+    for (Layout &layout : layouts) {
+        layout.speculates = may_assume && layout.width > 1;
         const Cost cost = estimate_cost(program, structure, layout, machine);
         const double vectors = std::max(1.0, double(layout.lanes()) / machine.native_width());
         if (vectors > 1 && cost.code_size > largest_code_size)

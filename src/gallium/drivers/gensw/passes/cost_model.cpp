@@ -28,7 +28,7 @@ struct Timing {
     double issue, latency;
 };
 
-Timing alu_timing(const Instruction &instruction, bool is_vector)
+Timing alu_timing(const Instruction &instruction, bool is_vector, const Machine &machine)
 {
     const Type type = instruction.src.back().type;
     const bool is_wide = bits(type) == 64;
@@ -43,12 +43,14 @@ Timing alu_timing(const Instruction &instruction, bool is_vector)
     case Opcode::Bfrev: return is_vector ? Timing{4, 10} : Timing{0.5, 2};
     case Opcode::IntDiv:
     case Opcode::IntMod:
+        if (is_vector && machine.has_estimates && (is_wide || !instruction.src[1].is_immediate()))
+            return {is_wide ? 12.0 : 9.0, is_wide ? 100.0 : 60.0};
         if (is_wide && is_vector)
             return {40, 40};
         return instruction.src[1].is_immediate() ? Timing{2.5, 10} : Timing{is_vector ? 14.0 : 7.0, 24};
     default:
         if (info(instruction.op).unit == eu::Unit::Math)
-            return {5, 16};
+            return {5, is_vector && machine.has_estimates ? 28.0 : 16.0};
         return is_float(type) ? Timing{0.5, 4} : Timing{0.3, 1};
     }
 }
@@ -103,9 +105,11 @@ private:
     {
         const Trips trips = classify_trips(program_, structure_, shapes_, loop);
         cost_.has_ragged_loops |= trips != Trips::ByIds;
-        return std::pow(layout_.lanes(), trips == Trips::ByLength    ? 0.5
-                                         : trips == Trips::ByResults ? 0.22
-                                                                     : 0);
+        if (trips != Trips::ByLength)
+            return std::pow(layout_.lanes(), trips == Trips::ByResults ? 0.22 : 0);
+        // One long lane may keep a whole tile going, so a second vector never pays.
+        const double in_one_vector = std::min(layout_.lanes(), machine_.native_width());
+        return std::sqrt(in_one_vector) * layout_.lanes() / in_one_vector;
     }
 
     void add_block(Position block, double weight, Totals &totals)
@@ -146,14 +150,14 @@ private:
         if (instruction.has_address()) {
             timing = {layout_.packs && component_count(instruction) > 1 ? packed_access_cycles(instruction)
                                                                         : access_cycles(instruction),
-                      8};
+                      shapes_.of(instruction.src[eu::offset_source]).lanes.is_linear() ? 8.0 : 26.0};
             count = 2 * timing.issue;
             timing.issue += leaps(program_, structure_, at) ? line_cycles * lines_read(instruction) : 0;
         } else {
             const Operand &result = instruction.dst[0];
             timing = shapes_.is_masked_write(at)
                          ? Timing{0.5, 2}
-                         : alu_timing(instruction, !shapes_.of(result).lanes.is_linear());
+                         : alu_timing(instruction, !shapes_.of(result).lanes.is_linear(), machine_);
             const Type widest = bits(result.type) > bits(instruction.src.back().type)
                                     ? result.type
                                     : instruction.src.back().type;
@@ -264,7 +268,8 @@ private:
             return repeats * (0.8 * width / block + vectors(type));
         // Far-apart lanes each need a cache line, and many of them compete for one set.
         const double conflicts = offset.lanes.is_linear() && step >= 64 ? 0.01 * layout_.lanes() : 0;
-        return repeats * width * (count * (is_read ? 1.1 : 1.6) + conflicts);
+        const double elements = machine_.has_fast_gathers ? 0.6 * std::ceil(count * bytes(type) / 8) : count;
+        return repeats * width * (elements * (is_read ? 1.1 : 1.6) + conflicts);
     }
 
     double lines_read(const Instruction &read) const
@@ -279,9 +284,10 @@ private:
         const double span = component_count(send) * bytes(data_type(send));
         const Stride stride = shapes_.of(send.src[eu::offset_source]).lanes;
         const double whole = std::ceil(layout_.width * span / machine_.vector_bytes);
-        const double pieces = stride == Stride::constant(int32_t(span)) || stride.is_uniform()
-                                  ? whole
-                                  : std::max(whole, 1.5 * layout_.width);
+        const double pieces =
+            stride == Stride::constant(int32_t(span)) || stride.is_uniform()
+                ? whole
+                : std::max(whole, (std::has_single_bit(unsigned(span)) ? 1.5 : 5) * layout_.width);
         return pieces * (send.is_send(Function::Read) ? 0.5 : 1);
     }
 

@@ -8,6 +8,7 @@ dep_passes = declare_dependency(
       'choose_layout.cpp',
       'cost_model.cpp',
       'dead_code.cpp',
+      'exit_writes.cpp',
       'explain.cpp',
       'flags.cpp',
       'flatten_branches.cpp',

@@ -27,6 +27,7 @@ inline constexpr int32_t vote_displacement = -4;
 void predicate_barriers(eu::Program &program);
 void hoist_variable_writes(eu::Program &program);
 void spill_across_barriers(eu::Program &program);
+void hoist_exit_writes(eu::Program &program);
 void interleave_private_memory(eu::Program &program, unsigned lanes);
 
 // Numbers the registers in order of appearance, without gaps.

@@ -113,6 +113,8 @@ void fit_to_layout(Program &program, const Layout &layout)
         run("spill_across_barriers", spill_across_barriers, program);
         run("remove_dead_code", remove_dead_code, program);
     }
+    if (layout.width > 1)
+        run("hoist_exit_writes", hoist_exit_writes, program);
 }
 
 } // namespace gensw::passes

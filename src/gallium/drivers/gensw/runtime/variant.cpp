@@ -125,8 +125,8 @@ Lowered::Lowered(const eu::Program &prepared, const VariantKey &key, uint32_t ra
 void Lowered::choose_layout(const VariantKey &key, uint32_t rank)
 {
     const eu::Size3 extent = plan.is_flat ? key.extent : facts.group_size;
-    const auto ranking =
-        passes::rank_layouts(program, extent, jit::host_target().machine, key.effort != Effort::Quick);
+    const auto ranking = passes::rank_layouts(program, extent, jit::host_target().machine,
+                                              key.effort != Effort::Quick, key.effort == Effort::Full);
     const auto rivals = passes::shortlist(ranking);
     plan.layout = rivals[rank].layout;
     plan.cycles_per_item = rivals[rank].cycles_per_item;
