@@ -229,3 +229,21 @@ TEST(the_cache_keeps_kernels_in_use_and_few_others)
     for (size_t n = 0; n < idle.size(); n++)
         assert_int_equal(idle[n].expired(), n < 2 * KernelCache::max_idle);
 }
+
+TEST(the_timestamp_before_a_launch_leaves_out_what_precedes_the_grid)
+{
+    Client client;
+    pipe_context *context = client.context;
+    client.load("COMP\nEND");
+    pipe_query *start = context->create_query(context, PIPE_QUERY_TIMESTAMP, 0);
+    context->end_query(context, start);
+    const uint64_t before = client.screen->get_timestamp(client.screen);
+    assert_true(client.launch(row_of(1)));
+    const uint64_t between = client.screen->get_timestamp(client.screen);
+    assert_true(client.launch(row_of(1)));
+
+    pipe_query_result result{};
+    assert_true(context->get_query_result(context, start, true, &result));
+    assert_in_range(result.u64, before, between);
+    context->destroy_query(context, start);
+}

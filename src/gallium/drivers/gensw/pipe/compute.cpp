@@ -114,7 +114,7 @@ void launch(Context &context, const pipe_grid_info &grid)
     };
     check_grid(state.kernel->program(), grid, launch);
     if (std::ranges::min(launch.group_count) > 0)
-        state.kernel->launch(launch);
+        delay_latest_timestamp(context, state.kernel->launch(launch));
 }
 
 void launch_grid(pipe_context *pipe, const pipe_grid_info *grid)

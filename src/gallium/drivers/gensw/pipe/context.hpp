@@ -6,6 +6,8 @@
 
 #include "pipe/p_context.h"
 
+#include <atomic>
+#include <chrono>
 #include <mutex>
 
 namespace gensw::pipe {
@@ -19,7 +21,7 @@ struct GlobalBinding {
 };
 
 // Clover runs one command of a queue at a time, but maps, flushes and deletes states from any thread at any
-// moment. Those calls therefore touch nothing here except `launch_failure`.
+// moment. Those calls therefore touch nothing here except `launch_failure` and `latest_timestamp`.
 struct Context : pipe_context {
     const ComputeState *compute = nullptr;
     Slots<GlobalBinding> globals;
@@ -29,6 +31,7 @@ struct Context : pipe_context {
     std::array<std::vector<std::byte>, PIPE_MAX_CONSTANT_BUFFERS> user_constants;
     std::vector<eu::PointerArgument> pointers; // of the current launch; kept for its capacity
 
+    std::atomic<pipe_query *> latest_timestamp = nullptr; // if no launch has followed it yet
     std::mutex failure_mutex;
     std::shared_ptr<Failure> launch_failure; // since the last flush
 
@@ -42,6 +45,10 @@ inline Context &context_of(pipe_context *context)
 }
 
 pipe_context *create_context(pipe_screen *screen, void *client_data, unsigned flags);
+
+// The timestamp before a launch is its event's start. It moves past the time spent compiling, which would
+// mislead an application that tunes itself by its events.
+void delay_latest_timestamp(Context &context, std::chrono::steady_clock::time_point until);
 
 void init_buffer_binding_functions(pipe_context &context);
 void init_image_binding_functions(pipe_context &context);

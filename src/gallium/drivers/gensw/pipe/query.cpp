@@ -12,9 +12,14 @@ struct pipe_query {
 namespace gensw::pipe {
 namespace {
 
+uint64_t nanoseconds(std::chrono::steady_clock::time_point moment)
+{
+    return std::chrono::nanoseconds(moment.time_since_epoch()).count();
+}
+
 uint64_t now()
 {
-    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    return nanoseconds(std::chrono::steady_clock::now());
 }
 
 pipe_query *create_query(pipe_context *, unsigned type, unsigned)
@@ -22,8 +27,10 @@ pipe_query *create_query(pipe_context *, unsigned type, unsigned)
     return type == PIPE_QUERY_TIMESTAMP || type == PIPE_QUERY_TIME_ELAPSED ? new pipe_query : nullptr;
 }
 
-void destroy_query(pipe_context *, pipe_query *query)
+void destroy_query(pipe_context *context, pipe_query *query)
 {
+    pipe_query *expected = query;
+    context_of(context).latest_timestamp.compare_exchange_strong(expected, nullptr);
     delete query;
 }
 
@@ -33,9 +40,10 @@ bool begin_query(pipe_context *, pipe_query *query)
     return true;
 }
 
-bool end_query(pipe_context *, pipe_query *query)
+bool end_query(pipe_context *context, pipe_query *query)
 {
     query->end = now();
+    context_of(context).latest_timestamp = query->begin ? nullptr : query;
     return true;
 }
 
@@ -46,6 +54,12 @@ bool get_query_result(pipe_context *, pipe_query *query, bool, pipe_query_result
 }
 
 } // namespace
+
+void delay_latest_timestamp(Context &context, std::chrono::steady_clock::time_point until)
+{
+    if (pipe_query *timestamp = context.latest_timestamp.exchange(nullptr))
+        timestamp->end = nanoseconds(until);
+}
 
 void init_query_functions(pipe_screen &screen)
 {

@@ -23,12 +23,11 @@ eu::Program prepared(eu::Program program)
     return program;
 }
 
-template <class Action>
-double seconds_for(Action action)
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start)
 {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
 } // namespace
@@ -59,9 +58,9 @@ std::shared_ptr<CpuKernel::Family> CpuKernel::find_or_compile(const trace::Launc
     markers.note("cache_hit", found != families_.end());
     if (found == families_.end()) {
         std::map<uint32_t, Variant> variants;
-        const double seconds = seconds_for([&] { variants.try_emplace(0, program_, content_, key_, 0); });
-        const Plan &plan = variants.at(0).plan;
-        const Contest contest(plan.layout_count, seconds, plan.has_ragged_loops);
+        const Clock::time_point start = Clock::now();
+        const Plan &plan = variants.try_emplace(0, program_, content_, key_, 0).first->second.plan;
+        const Contest contest(plan.layout_count, seconds_since(start), plan.has_ragged_loops);
         if (!key_.facts.known_words.empty() && ++families_with_known_words_ == most_families_with_known_words)
             traits_.bound_arguments.clear();
         families_.resize(std::min(families_.size(), most_families - 1));
@@ -72,11 +71,11 @@ std::shared_ptr<CpuKernel::Family> CpuKernel::find_or_compile(const trace::Launc
     return families_[0];
 }
 
-void CpuKernel::launch(const eu::Launch &launch, const trace::Launch &markers)
+Clock::time_point CpuKernel::launch(const eu::Launch &launch, const trace::Launch &markers)
 {
     const double items = item_count(launch);
     if (items == 0)
-        return;
+        return Clock::now();
 
     std::unique_lock lock(mutex_);
     traits_.classify(launch, effort_for(items), key_);
@@ -86,14 +85,16 @@ void CpuKernel::launch(const eu::Launch &launch, const trace::Launch &markers)
     lock.unlock();
 
     markers.note("simd_width", variant.plan.layout.width);
-    uint64_t restarts = 0;
-    const double seconds = seconds_for([&] { restarts = dispatch(variant, traits_, launch, markers); });
+    const Clock::time_point start = Clock::now();
+    const uint64_t restarts = dispatch(variant, traits_, launch, markers);
+    const double seconds = seconds_since(start);
 
     lock.lock();
     family->contest.record(rank, seconds, items);
     quick_seconds_ += family->key.effort == Effort::Quick ? seconds : 0;
     assumptions_fail_ |=
         rank == 0 && !traits_.has_barriers && double(restarts) * variant.plan.layout.lanes() > items / 2;
+    return start;
 }
 
 } // namespace gensw::runtime

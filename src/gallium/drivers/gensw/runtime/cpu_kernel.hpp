@@ -3,6 +3,7 @@
 
 #include "runtime/dispatch.hpp"
 
+#include <chrono>
 #include <mutex>
 
 namespace gensw::runtime {
@@ -12,7 +13,8 @@ public:
     // `content` names the program in the disk cache.
     CpuKernel(eu::Program imported, const Digest &content);
 
-    void launch(const eu::Launch &launch, const trace::Launch &markers);
+    // As Kernel::launch().
+    std::chrono::steady_clock::time_point launch(const eu::Launch &launch, const trace::Launch &markers);
 
 private:
     struct Family;

@@ -71,13 +71,16 @@ const eu::Program &Kernel::program() const
     return state_->imported;
 }
 
-void Kernel::launch(const eu::Launch &launch)
+std::chrono::steady_clock::time_point Kernel::launch(const eu::Launch &launch)
 {
     const trace::Launch markers(program().name, state_->launches);
     note_sizes(markers, launch);
-    on_behalf_of(program().name, [&] {
-        state_->simulated ? state_->simulated->launch(launch, markers)
-                          : state_->on_cpu.launch(launch, markers);
+    return on_behalf_of(program().name, [&] {
+        if (!state_->simulated)
+            return state_->on_cpu.launch(launch, markers);
+        const auto start = std::chrono::steady_clock::now();
+        state_->simulated->launch(launch, markers);
+        return start;
     });
 }
 

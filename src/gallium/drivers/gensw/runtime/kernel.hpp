@@ -3,6 +3,7 @@
 
 #include "eu/launch.hpp"
 
+#include <chrono>
 #include <memory>
 
 namespace gensw::tgsi {
@@ -22,7 +23,8 @@ public:
     const eu::Program &program() const;
 
     // Returns when the whole grid has run. Compiles a variant for this kind of launch if there is none yet.
-    void launch(const eu::Launch &launch);
+    // Gives the moment at which, after that, the grid began to run.
+    std::chrono::steady_clock::time_point launch(const eu::Launch &launch);
 
 private:
     struct State;
