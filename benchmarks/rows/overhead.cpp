@@ -24,7 +24,7 @@ Launch long_kernel(int rounds)
     constexpr int items = 4096, table_size = 256;
     Random random;
     const auto table = random.integers<uint32_t>(table_size), keys = random.integers<uint32_t>(rounds);
-    std::string source = "kernel void mix(global const uint *table, global uint *out) {\n"
+    std::string source = "kernel void stir(global const uint *table, global uint *out) {\n"
                          "uint x = get_global_id(0), y = 1;\n";
     for (int n = 0; n < rounds; n++) {
         source += fmt::format("x += y ^ {}u; y = rotate(y, {}u) + (x >> 3);\n", keys[n], n % 31 + 1);
@@ -41,7 +41,7 @@ Launch long_kernel(int rounds)
     });
     return {.global = {items},
             .arguments = {input(table), output(out)},
-            .kernel = "mix",
+            .kernel = "stir",
             .source = source + "out[get_global_id(0)] = y; }"};
 }
 
