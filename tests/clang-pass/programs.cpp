@@ -93,6 +93,34 @@ TEST(a_kernel_beyond_the_limit_is_refused)
                     "the limit is 2000000");
 }
 
+TEST(huge_variables_and_nests_are_refused)
+{
+    const auto error_in = [](const std::string &body) {
+        return build_error("kernel void k(global int *a) {" + body + "}");
+    };
+    assert_contains(error_in("int t[40000000]; t[*a] = 1; *a = t[a[1]];"), "the limit is 8388608");
+    assert_contains(error_in("local int t[2000000000]; t[*a] = 1; *a = t[a[1]];"), "the limit is 67108864");
+    std::string chain;
+    for (int i = 0; i < 8000; ++i)
+        chain += fmt::format("if (*a == {0}) a[{0}] = 1; else ", i);
+    assert_contains(error_in(chain + ";"), "nested past the limit of 2048");
+}
+
+TEST(a_switch_has_more_cases_than_flow_has_levels)
+{
+    constexpr int cases = 1500;
+    std::string source = "kernel void k(global int *a) { int i = get_global_id(0), r = 1; switch (i) {";
+    for (int i = 0; i < cases; i += 2)
+        source += fmt::format("case {}: r += {}; {}", i, i * i, i % 10 ? "break;" : "");
+    const ocl::Buffer out((cases + 1) * sizeof(int));
+    ocl::Kernel(ocl::Program(source + "default: r = -i; } a[i] = r; }"), "k")
+        .run({.global = {cases + 1}}, out);
+    for (int i = 0; const int result : out.read<int>()) {
+        assert_int_equal(result, i % 2 || i == cases ? -i : 1 + i * i + (i % 10 ? 0 : (i + 2) * (i + 2)));
+        i++;
+    }
+}
+
 TEST(what_spirv_cannot_say_is_refused)
 {
     const auto error_in = [](const std::string &body) {

@@ -165,16 +165,17 @@ TEST(a_callback_can_enqueue_its_successor)
 TEST(a_launch_that_the_driver_refuses_is_an_error)
 {
     const Program program(R"(kernel void greedy(global int *out) {
-        volatile int values[1 << 28]; values[*out] = 1; *out = values[1]; })");
+        volatile int values[1 << 20]; values[*out] = 1; barrier(1); *out = values[1]; })");
     const Buffer out(sizeof(int));
     const Kernel greedy(program, "greedy");
+    const ocl::Range one_group{.global = {1024}, .local = {1024}};
     const TightAddressSpace tight;
-    assert_int_equal(greedy.set(out).enqueue(one_item), CL_OUT_OF_RESOURCES);
+    assert_int_equal(greedy.set(out).enqueue(one_group), CL_OUT_OF_RESOURCES);
     assert_ok(clFinish(queue()));
 
     const Event start = user_event();
     Event launch;
-    assert_ok(greedy.enqueue(one_item, {start}, launch.address()));
+    assert_ok(greedy.enqueue(one_group, {start}, launch.address()));
     assert_ok(clSetUserEventStatus(start, CL_COMPLETE));
     assert_int_equal(status_of(launch), CL_OUT_OF_RESOURCES);
     assert_int_equal(clFinish(queue()), CL_OUT_OF_RESOURCES);

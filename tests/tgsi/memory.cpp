@@ -84,3 +84,9 @@ TEST(shared_memory_is_seen_after_a_barrier)
                                      {5, 6, 7, 8}, ".local 16\nDCL MEMORY[0], SHARED");
     assert_words(reversed, {8, 7, 6, 5});
 }
+
+TEST(private_memory_beyond_the_limit_is_refused)
+{
+    const gensw::tgsi::Shader shader = gensw::tgsi::parse(".private 8388609\nCOMP\nEND");
+    assert_contains(unit::error_of([&] { run(shader, 1, {}); }), "the limit is 8388608");
+}

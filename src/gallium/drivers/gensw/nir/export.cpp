@@ -4,6 +4,7 @@
 //     loop { if (c) { body; continue; } else { break; } }  ->  BGNLOOP  UIF !c  BRK  ENDIF  body  ENDLOOP
 #include "nir/export.hpp"
 
+#include "eu/limits.hpp"
 #include "nir/emitter.hpp"
 #include "nir/images.hpp"
 #include "util/error.hpp"
@@ -13,9 +14,6 @@
 
 namespace gensw::nir {
 namespace {
-
-// Bounds our recursion. It is above the EU's limit, because a row of early exits is a nest in NIR alone.
-constexpr unsigned max_depth = 2048;
 
 // How control leaves a list of blocks, in rising order of how much we want the list inside an if.
 enum class Exit { FallsThrough, Jumps, Breaks };
@@ -45,8 +43,8 @@ private:
     // Where the list `ends_loop`, nothing comes between it and ENDLOOP, so a continue needs no instruction.
     void export_list(exec_list *list, bool ends_loop)
     {
-        if (++depth_ > max_depth)
-            throw Error("flow is nested past the limit of {}", max_depth);
+        if (++depth_ > eu::max_nesting_with_exits)
+            throw Error("flow is nested past the limit of {}", eu::max_nesting_with_exits);
         foreach_list_typed (nir_cf_node, node, node, list) {
             if (node->type == nir_cf_node_block) {
                 export_block(nir_cf_node_as_block(node), ends_loop);

@@ -1,9 +1,11 @@
 #include "tgsi/import.hpp"
 
+#include "eu/limits.hpp"
 #include "tgsi/images.hpp"
 #include "tgsi/importer.hpp"
 #include "tgsi/structure.hpp"
 #include "tgsi/validate.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 
@@ -65,6 +67,9 @@ eu::Program import(const Shader &shader)
                         .required_group_size = fixed_block_size(code),
                         .inline_samplers = shader.inline_samplers};
     Importer importer(program, code);
+    if (std::max(shader.private_bytes, program.private_bytes) > eu::max_private_bytes)
+        throw Error("a work-item needs {} bytes of private memory; the limit is {}", program.private_bytes,
+                    eu::max_private_bytes);
     for (size_t position = 0; position < code.instructions.size(); position++) {
         const Instruction &instruction = code.instructions[position];
         importer.builder.line = instruction.line;

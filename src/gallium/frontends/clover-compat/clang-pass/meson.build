@@ -25,6 +25,7 @@ lib_clang_pass = shared_library(
   'fold_branches.cpp',
   'half_images.cpp',
   'inverse_roots.cpp',
+  'limits.cpp',
   'link_builtins.cpp',
   'loop_copies.cpp',
   'loops.cpp',

@@ -18,6 +18,10 @@ void drop_local_names(llvm::Function &function);
 void rename_internal_functions(llvm::Module &module);
 void add_placeholder_if_empty(llvm::Module &module);
 
+// limits.cpp
+void refuse_huge_variables_and_nests(llvm::Module &module);
+void refuse_huge_kernels(const std::vector<llvm::Function *> &functions);
+
 // calls.cpp
 using Sizes = llvm::DenseMap<const llvm::Function *, uint64_t>; // instructions, with every call inlined
 std::vector<llvm::Function *> callees_first(llvm::Module &module);

@@ -2,7 +2,6 @@
 
 #include "clang-pass/partial_vectors.hpp"
 #include "clang-pass/source_marks.hpp"
-#include "util/error.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Instructions.h>
@@ -16,7 +15,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr uint64_t most_instructions = 2'000'000;
 constexpr uint64_t unrolling_budget = 200'000; // instructions that one function may add to one kernel
 
 // Our options arrive as attributes of every function, through Clang's -default-function-attr.
@@ -54,18 +52,6 @@ private:
     legacy::FunctionPassManager passes_;
     bool optimize_;
 };
-
-void refuse_huge_kernels(const std::vector<Function *> &functions)
-{
-    Sizes sizes;
-    for (const Function *function : functions) {
-        const uint64_t size = inlined_size(*function, sizes);
-        if (size > most_instructions)
-            throw Error("function '{}' has {} instructions once its calls are inlined; the limit is {}",
-                        function->getName().str(), size, most_instructions);
-        sizes[function] = size;
-    }
-}
 
 // How many copies of each function a kernel may hold in the end.
 Sizes count_copies(const std::vector<Function *> &functions)
@@ -141,6 +127,7 @@ void prepare_for_clover(Module &module)
     if (has_option(module, "gensw-whole-program"))
         keep_only_kernels_visible(module);
     drop_unused_globals(module);
+    refuse_huge_variables_and_nests(module);
     const bool is_checked = has_option(module, "gensw-check");
     const bool is_marked = is_checked || has_option(module, "gensw-profile");
     if (!is_marked)

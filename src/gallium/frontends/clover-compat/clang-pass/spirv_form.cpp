@@ -18,14 +18,26 @@ namespace {
 
 using namespace llvm;
 
-// Mesa loses blocks of a loop that has several entries, as Duff's device has. This gives it one, which then
-// branches by where it was entered from.
-void make_reducible(Function &function)
+// Mesa loses blocks of a loop that has several entries, as Duff's device has.
+bool is_irreducible(Function &function)
 {
     ReversePostOrderTraversal<Function *> order(&function);
     const LoopInfo loops{DominatorTree(function)};
-    if (!containsIrreducibleCFG<const BasicBlock *>(order, loops))
-        return;
+    return containsIrreducibleCFG<const BasicBlock *>(order, loops);
+}
+
+// Mesa nests each case of a switch inside the test for the one before.
+bool has_long_switch(Function &function)
+{
+    constexpr unsigned most_cases = 16;
+    return any_of(find_all<SwitchInst>(function),
+                  [](SwitchInst *choice) { return choice->getNumCases() > most_cases; });
+}
+
+// Switches become binary searches, and a loop gets one entry, which then branches by where it was entered
+// from.
+void restructure(Function &function)
+{
     legacy::FunctionPassManager passes(function.getParent());
     passes.add(createLowerSwitchPass());
     passes.add(createFixIrreduciblePass());
@@ -75,7 +87,8 @@ void sort_blocks(Function &function)
 void put_in_spirv_form(Function &function)
 {
     EliminateUnreachableBlocks(function);
-    make_reducible(function);
+    if (is_irreducible(function) || has_long_switch(function))
+        restructure(function);
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
         // The translator puts the OpLoopMerge for a loop hint in the wrong place.
         instruction.dropUnknownNonDebugMetadata();

@@ -1,4 +1,5 @@
 // Building, compiling and linking.
+#include "layer/deep_stack.hpp"
 #include "layer/driver.hpp"
 #include "layer/nir_blob.hpp"
 #include "layer/program.hpp"
@@ -47,7 +48,8 @@ std::string options_for_clover(cl_program handle, std::string options)
     if (ask<std::string>(next.clGetProgramInfo, handle, CL_PROGRAM_SOURCE).find("overloadable") !=
         std::string::npos)
         options.insert(0, clover_compat::all_declarations_option + std::string(" "));
-    return clover_compat::typed_pointers_option + (" " + options);
+    // Clang measures its stack from where the thread's first build began, and ours lies elsewhere each time.
+    return clover_compat::typed_pointers_option + (" -Wno-stack-exhausted " + options);
 }
 
 // Clover hands its linker the compiler's options and logs that they were ignored. If all goes well, what
@@ -105,11 +107,21 @@ void conclude(cl_program handle, Build build, const char *options, Notify notify
         notify(handle, data);
 }
 
+template <class Call>
+cl_int run_compiler(const char *name, Call call)
+{
+    const trace::Task task(name);
+    const DefaultFloatMode float_mode; // constants are folded on the host
+    cl_int status = CL_SUCCESS;
+    on_deep_stack([&] { status = status_of_running([&] { check(call()); }); });
+    return status;
+}
+
 cl_int build_in_clover(cl_program handle, const std::string &options, Build &build)
 {
-    const trace::Task task("Clang and Clover");
-    const DefaultFloatMode float_mode; // constants are folded on the host
-    const cl_int status = next.clBuildProgram(handle, 0, nullptr, options.c_str(), nullptr, nullptr);
+    const cl_int status = run_compiler("Clang and Clover", [&] {
+        return next.clBuildProgram(handle, 0, nullptr, options.c_str(), nullptr, nullptr);
+    });
     build = outcome(handle, status, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
     return status == CL_SUCCESS || status == CL_INVALID_BUILD_OPTIONS ? status : CL_BUILD_PROGRAM_FAILURE;
 }
@@ -169,12 +181,10 @@ void compile_program(cl_program handle, cl_uint device_count, const cl_device_id
         throw Refusal{CL_COMPILE_PROGRAM_FAILURE};
     }
 
-    const cl_int status = [&] {
-        const trace::Task task("compile program");
-        const DefaultFloatMode float_mode;
+    const cl_int status = run_compiler("compile program", [&] {
         return next.clCompileProgram(handle, 0, nullptr, options_for_clover(handle, text_of(options)).c_str(),
                                      header_count, headers, header_names, nullptr, nullptr);
-    }();
+    });
     conclude(handle, outcome(handle, status, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), options, notify, data);
     require(status != CL_INVALID_COMPILER_OPTIONS, status);
     require(status == CL_SUCCESS, CL_COMPILE_PROGRAM_FAILURE);
@@ -203,14 +213,15 @@ std::vector<Owned<cl_program>> pruned_copies(cl_context context, std::span<const
 cl_int link_in_clover(cl_context context, const char *options, std::span<const cl_program> inputs,
                       Owned<cl_program> &linked)
 {
-    const trace::Task task("link program");
-    const DefaultFloatMode float_mode;
     const Notify adopt = [](cl_program made, void *owner) {
         static_cast<Owned<cl_program> *>(owner)->reset(made);
     };
-    cl_int status = CL_SUCCESS;
-    next.clLinkProgram(context, 0, nullptr, options, inputs.size(), inputs.data(), adopt, &linked, &status);
-    return status;
+    return run_compiler("link program", [&] {
+        cl_int status = CL_SUCCESS;
+        next.clLinkProgram(context, 0, nullptr, options, inputs.size(), inputs.data(), adopt, &linked,
+                           &status);
+        return status;
+    });
 }
 
 // Not routed like the others, because a link that fails returns both a program and an error.

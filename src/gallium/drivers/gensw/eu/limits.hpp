@@ -1,0 +1,17 @@
+// What a kernel may ask for. The Clang pass knows these too, so that a build can fail early.
+#pragma once
+
+#include <cstdint>
+
+namespace gensw::eu {
+
+// The passes and the JIT recurse over nested flow, on the application's stack.
+inline constexpr unsigned max_nesting = 512;
+
+// Before TGSI, each of a row of early exits is one more level.
+inline constexpr unsigned max_nesting_with_exits = 2048;
+
+// For each work-item. The lanes of the largest tile then stay within a 32-bit offset.
+inline constexpr uint32_t max_private_bytes = 8 << 20;
+
+} // namespace gensw::eu
