@@ -121,6 +121,30 @@ TEST(a_switch_has_more_cases_than_flow_has_levels)
     }
 }
 
+TEST(variables_have_the_alignment_that_they_ask_for)
+{
+    for (const char *options : {"", "-cl-opt-disable"}) {
+        const ocl::Buffer out(8 * sizeof(int));
+        const ocl::Program program(R"(
+            typedef struct { char tag; short numbers[3]; } Record;
+            kernel void k(global int *a)
+            {
+                char odd[3];
+                Record own[2] __attribute__((aligned(128)));
+                local char local_odd[5];
+                local int shared[9] __attribute__((aligned(64)));
+                const int zero = a[7];
+                odd[zero] = 1, local_odd[zero] = 2, own[zero + 1].numbers[2] = 4, shared[8] = 8, shared[zero] = 16;
+                a[0] = (size_t)own % 128;
+                a[1] = (size_t)shared % 64;
+                a[2] = odd[a[6]] + local_odd[a[6]] + own[1].numbers[a[6] + 2] + shared[a[6] + 8] + shared[0];
+            })",
+                                   options);
+        ocl::Kernel(program, "k").run({.global = {1}}, out);
+        assert_true(out.read<int>() == (std::vector{0, 0, 31, 0, 0, 0, 0, 0}));
+    }
+}
+
 TEST(what_spirv_cannot_say_is_refused)
 {
     const auto error_in = [](const std::string &body) {

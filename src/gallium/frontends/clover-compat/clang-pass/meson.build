@@ -16,6 +16,7 @@ lib_clang_pass = shared_library(
   'gensw-clang-pass',
   'access_guards.cpp',
   'address_tables.cpp',
+  'aligned_variables.cpp',
   'argument_info.cpp',
   'atomics.cpp',
   'builtin_call.cpp',

@@ -50,6 +50,7 @@ void read_constant_arrays_in_place(llvm::Function &function);
 
 // The mends, a file each.
 void take_addresses_out_of_tables(llvm::Module &module);
+void align_variables(llvm::Module &module);
 bool expand_memory_intrinsics(llvm::Function &function);
 void widen_odd_integers(llvm::Function &function);
 void split_printf_by_strings(llvm::Function &function);

@@ -160,6 +160,7 @@ void prepare_for_clover(Module &module)
         mark_source(module, is_checked);
         StripDebugInfo(module);
     }
+    align_variables(module);
     for (Function *function : callees_first(module))
         finish(*function);
     rename_internal_functions(module);
