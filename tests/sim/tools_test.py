@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 GENSW = os.environ["GENSW"]
 RUN = os.environ["RUN_KERNELS"]
+TESTER = "/usr/lib/x86_64-linux-gnu/piglit/bin/cl-program-tester"
 KERNELS = Path(__file__).resolve().parent / "kernels"
 KINDS = "out-of-bounds access|misaligned access|data race|uninitialised read|barrier divergence"
 FAULT = re.compile(rf"// ({KINDS})(?:: (\w+))?$")
@@ -86,6 +87,11 @@ class Check(Tool):
         self.assertEqual(self.report("check", RUN, "correct.cl")["findings"], [])
         self.assertEqual(self.done.stdout, self.gensw("exec", "--", RUN, "correct.cl").stdout)
 
+    def test_only_a_sampler_may_reach_outside_an_image(self):
+        [finding] = self.report("check", TESTER, "images.cl", status=1)["findings"]
+        self.assertEqual((finding["kernel"], finding["kind"], finding["count"]),
+                         ("fetched_past_the_edge", "out-of-bounds access", 64))
+
     def test_children_are_followed_and_a_crash_loses_nothing(self):
         script = '"$0" faulty.cl atomic_past_end; "$0" faulty.cl atomic_past_end; kill -KILL $$'
         report = self.report("check", "sh", "-c", script, RUN, status=128 + 9)
@@ -136,6 +142,12 @@ class Profile(Tool):
             self.assertEqual(named, [name] if name in traits else [])
         self.assertIn("Narrow", " ".join(kernels["copy"]["advice"]))
         self.assertIn("Too few work-items", " ".join(self.kernels("copy", 64)["copy"]["advice"]))
+
+    def test_the_samplers_take_four_texels_a_cycle_each(self):
+        [row] = self.report("profile", TESTER, "images.cl", options=["--kernel", "sampled"])["kernels"]
+        cycles, texels, samplers = row["time_ms"] * 1.2e6, 64 * 64, 2
+        self.assertAlmostEqual(row["sampler_busy"] * cycles, texels / 4 / samplers, delta=1)
+        self.assertAlmostEqual(row["image_read_gb_per_s"] * row["time_ms"] * 1e6, 4 * texels, delta=1)
 
     def test_a_sample_leaves_the_result_exact(self):
         items = 1 << 19
