@@ -48,11 +48,11 @@ public:
     Value extent(unsigned axis) const { return constant(Type::D, image_.extent[axis]); }
     Value pitch(unsigned axis) const { return constant(Type::D, image_.pitch[axis]); }
 
-    Words read(const T &offset)
+    Words read(const T &offset, const T &is_unwanted)
     {
         const T zero = offset.as(Type::UD).like(0);
         Words words{zero, zero, zero, zero};
-        for_each_word(constant(Type::Flag, 1), offset,
+        for_each_word((is_unwanted ^ 1).value, offset,
                       [&](unsigned lane, unsigned n, const std::byte *stored, size_t size) {
                           std::memcpy(&words[n].value[lane], stored, size);
                       });

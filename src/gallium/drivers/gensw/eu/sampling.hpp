@@ -3,7 +3,7 @@
 //
 // `Lanes` has the primitives of term.hpp as whole EU instructions, and for the one image concerned:
 //   extent(axis), pitch(axis)    D values
-//   read(offset)                 the words of the texel at that byte offset, widened to UD
+//   read(offset, is_unwanted)    the words of the texel at that byte offset, widened to UD
 //   write(flag, offset, words)   in the lanes where the flag is set
 #pragma once
 
@@ -117,7 +117,7 @@ private:
     // All bits zero is OpenCL's border colour: transparent black, or opaque if the format has no alpha.
     Four<T> read(const Tap &tap) const
     {
-        Four<T> words = lanes_.read(tap.offset);
+        Four<T> words = lanes_.read(tap.offset, tap.is_border);
         for (unsigned n = 0; n < format_.word_count; n++)
             words[n] = words[n].unless(tap.is_border, 0);
         return unpack_channels(format_, words);

@@ -45,7 +45,7 @@ public:
     Operand extent(unsigned axis) { return payload(Field::ImageWidth, axis); }
     Operand pitch(unsigned axis) { return payload(Field::ImageRowPitch, axis - 1); }
 
-    Words read(const T &offset)
+    Words read(const T &offset, const T &)
     {
         const Type type = image_.format.word_type;
         const auto stored =
