@@ -62,7 +62,7 @@ def second_core(driver: Driver) -> float:
 def tenfold(driver: Driver) -> list[tuple[float, float]]:
     """For saxpy at two sizes: the seconds, and the resident bytes that are not the data."""
     figures = []
-    for row in ("saxpy", "probe_tenfold_saxpy"):
+    for row in ("probe_large_saxpy", "probe_tenfold_saxpy"):
         with Worker(driver) as worker:
             size = worker.start(row)
             figures.append((best_seconds(worker), worker.memory("VmRSS") - size))

@@ -24,9 +24,15 @@ ROW(saxpy)
     return saxpy(12'000'000);
 }
 
+// Even the smaller of the two is too large for a server's cache.
+ROW(probe_large_saxpy)
+{
+    return saxpy(30'000'000);
+}
+
 ROW(probe_tenfold_saxpy)
 {
-    return saxpy(120'000'000);
+    return saxpy(300'000'000);
 }
 
 ROW(vector_add)
