@@ -16,6 +16,7 @@ dep_jit = declare_dependency(
       'operations.cpp',
       'outline.cpp',
       'packed.cpp',
+      'prefetch.cpp',
       'reads.cpp',
       'registers.cpp',
       'sends.cpp',

@@ -198,23 +198,6 @@ void write_pack(Tile &tile, Position at, const passes::Tuple &data)
     write_items(access, tile.ir.CreateBitCast(items, access.vector_type(access.width * access.count)));
 }
 
-// A loop that leaps through memory leaves the hardware nothing to foresee, but the next tile will read just
-// beside this one.
-void prefetch_next_tile(Tile &tile, const Instruction &read)
-{
-    Emitter &ir = tile.ir;
-    for (unsigned row = 0; row < tile.registers.row_count(read.dst[0]); row++) {
-        const Access access(tile, read, row);
-        const int64_t bytes =
-            access.step > 0 && *access.step <= access.span() ? *access.step * access.width : 0;
-        for (int64_t line = 0; line < bytes; line += cache_line_bytes) {
-            Value *ahead = ir.advance(access.pointer(), std::max(bytes, cache_line_bytes) + line);
-            ir.CreateIntrinsic(llvm::Intrinsic::prefetch, {ir.getPtrTy()},
-                               {ahead, ir.int32(0), ir.int32(2), ir.int32(1)});
-        }
-    }
-}
-
 void read_arguments(Tile &tile, const Instruction &read)
 {
     Emitter &ir = tile.ir;
@@ -237,7 +220,7 @@ void emit_send(Tile &tile, Position at)
     if (passes::is_pure(send))
         return read_arguments(tile, send);
     if (tile.layout.width > 1 && passes::leaps(tile.ir.program, tile.ir.structure, at))
-        prefetch_next_tile(tile, send);
+        prefetch_for_leaps(tile, at);
     if (tile.layout.packs && send.is_send(Function::Read) && send.dst.size() > 1 &&
         !send.message.is_volatile && tile.masks.empty())
         return read_pack(tile, send);

@@ -152,7 +152,9 @@ private:
                                                                         : access_cycles(instruction),
                       shapes_.of(instruction.src[eu::offset_source]).lanes.is_linear() ? 8.0 : 26.0};
             count = 2 * timing.issue;
-            timing.issue += leaps(program_, structure_, at) ? line_cycles * lines_read(instruction) : 0;
+            timing.issue += !instruction.has_effect() && leaps(program_, structure_, at)
+                                ? line_cycles * lines_read(instruction)
+                                : 0;
         } else {
             const Operand &result = instruction.dst[0];
             timing = shapes_.is_masked_write(at)

@@ -69,14 +69,14 @@ bool is_counted(const Structure &structure, const Shapes &shapes, const Operand 
 
 } // namespace
 
-bool leaps(const Program &program, const Structure &structure, Position read)
+bool leaps(const Program &program, const Structure &structure, Position access)
 {
-    const Instruction &send = program.code[read];
-    if (!send.is_send(Function::Read) || send.message.space != Space::Global ||
-        structure.loop(read) == top_level)
+    const Instruction &send = program.code[access];
+    if (!send.has_address() || send.is_send(Function::Atomic) || send.message.space != Space::Global ||
+        structure.loop(access) == top_level)
         return false;
     const std::optional<int64_t> step =
-        step_of(program, structure, send.src[eu::offset_source], structure.loop(read));
+        step_of(program, structure, send.src[eu::offset_source], structure.loop(access));
     return !step || std::abs(*step) > longest_prefetched_step;
 }
 

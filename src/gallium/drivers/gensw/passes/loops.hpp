@@ -5,9 +5,9 @@
 
 namespace gensw::passes {
 
-// Whether a read of global memory lands, in each iteration of its loop, where no hardware prefetcher expects
+// Whether a global read or write lands, in each iteration of its loop, where no hardware prefetcher expects
 // it.
-bool leaps(const Program &program, const Structure &structure, Position read);
+bool leaps(const Program &program, const Structure &structure, Position access);
 
 // Whether an access has the same address in each iteration of its loop.
 bool stands_still(const Program &program, const Structure &structure, Position access);
