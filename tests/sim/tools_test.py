@@ -61,7 +61,8 @@ class Machine(Tool):
         on_jit = self.gensw(*command, names, 4096).stdout
         self.assertEqual(len({line.split()[1] for line in on_jit.splitlines()}), 10)
         for width in ("8", "16", "32"):
-            self.assertEqual(self.gensw(*command, names, 4096, GENSW_SIM="run", GENSW_SIMD=width).stdout, on_jit)
+            on_machine = self.gensw(*command, names, 4096, GENSW_SIM="run", GENSW_SIMD=width).stdout
+            self.assertEqual(on_machine, on_jit)
 
 
 class Check(Tool):
@@ -107,13 +108,13 @@ class Check(Tool):
 def in_chromium(page, script):
     """Opens a page, and returns the value of a script that runs after the page's own."""
     probed = page.with_name("probed.html")
-    probe = f"<script>document.body.textContent = encodeURIComponent(JSON.stringify((() => {{{script}}})()))</script>"
-    probed.write_text(page.read_text() + probe)
+    value = f"encodeURIComponent(JSON.stringify((() => {{{script}}})()))"
+    probed.write_text(f"{page.read_text()}<script>document.body.textContent = {value}</script>")
     command = ["chromium", "--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
                "--disable-component-update", f"--user-data-dir={page.parent / 'chromium'}", "--dump-dom"]
     command += ["--no-sandbox"] * (os.geteuid() == 0)
-    done = subprocess.run([*command, probed.as_uri()], capture_output=True, text=True, timeout=100, check=True,
-                          env={"PATH": os.environ["PATH"], "HOME": str(page.parent)})
+    done = subprocess.run([*command, probed.as_uri()], capture_output=True, text=True, timeout=100,
+                          check=True, env={"PATH": os.environ["PATH"], "HOME": str(page.parent)})
     return json.loads(unquote(re.search(r"<body>(.*)</body>", done.stdout, re.DOTALL)[1]))
 
 

@@ -111,22 +111,23 @@ class Workbench(unittest.TestCase):
             self.assertEqual(self.gensw("compile", "dims.tgsi", "--emit", stage, "--simd", "8"), listing)
         self.assertIn("load_work_dim", self.gensw("compile", "two.cl", "--emit", "nir"))
 
-    def softpipe_dumps(self, *command):
-        settings = {"GALLIUM_DRIVER": "softpipe", "SOFTPIPE_DEBUG": "cs", "PIGLIT_PLATFORM": "surfaceless_egl",
+    def dump_with_softpipe(self, shader_test):
+        settings = {"GALLIUM_DRIVER": "softpipe", "SOFTPIPE_DEBUG": "cs", "LIBGL_ALWAYS_SOFTWARE": "1",
                     "MESA_GL_VERSION_OVERRIDE": "4.5", "MESA_GLSL_VERSION_OVERRIDE": "450",
-                    "LIBGL_ALWAYS_SOFTWARE": "1", "MESA_SHADER_CACHE_DISABLE": "1"}
-        log = subprocess.run([*command, "-auto", "-fbo"], env=settings, capture_output=True, text=True).stderr
-        return re.findall(r"^COMP\n.*?: END\n", log, re.DOTALL | re.MULTILINE)
+                    "PIGLIT_PLATFORM": "surfaceless_egl", "MESA_SHADER_CACHE_DISABLE": "1"}
+        command = [PIGLIT / "bin/shader_runner", shader_test, "-auto", "-fbo"]
+        log = subprocess.run(command, env=settings, capture_output=True, text=True).stderr
+        self.write("gl.tgsi", re.findall(r"^COMP\n.*?: END\n", log, re.DOTALL | re.MULTILINE)[0])
 
     def test_dumps_of_softpipe_compile(self):
-        for name in ("shared-atomics", "basic-texelFetch", "border-color", "min-dvec4-double-large-group-size"):
+        for name in ("shared-atomics", "basic-texelFetch", "border-color", "min-dvec4-double-*"):
             [test] = PIGLIT.glob(f"tests/spec/*/execution/{name}.shader_test")
-            self.write("gl.tgsi", self.softpipe_dumps(PIGLIT / "bin/shader_runner", test)[0])
+            self.dump_with_softpipe(test)
             self.assertIn("send", self.gensw("compile", "gl.tgsi", "--emit", "gen"))
 
     def test_a_dump_of_softpipe_runs_with_shared_memory(self):
         self.write("reverse.shader_test", GL_APPLICATION)
-        self.write("gl.tgsi", self.softpipe_dumps(PIGLIT / "bin/shader_runner", self.folder / "reverse.shader_test")[0])
+        self.dump_with_softpipe(self.folder / "reverse.shader_test")
         self.assertEqual(self.gensw("run", "gl.tgsi", "--buffer", "u32[]=1,2,3,4"), "BUFFER[0]: 4 3 2 1\n")
 
     def test_source_lines_come_before_their_code(self):

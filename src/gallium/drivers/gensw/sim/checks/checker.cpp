@@ -39,7 +39,7 @@ std::string describe_offset(int64_t offset, uint64_t size)
                                 : fmt::format("at byte {} of {}", offset, size);
 }
 
-// OpenCL 1.2 has no atomic load, so a compare-and-swap loop starts from a plain read, which may well be stale.
+// OpenCL 1.2 has no atomic load, so a compare-and-swap loop starts from a plain read, which may be stale.
 bool is_guess_for(const Instruction &read, const Instruction &swap)
 {
     return read.is_send(eu::Function::Read) && swap.is_send(eu::Function::Atomic) &&
