@@ -49,14 +49,14 @@ def second_core(driver: Driver) -> float:
     if len(allowed) < 2:
         raise Failure("there is only one core")
     seconds = []
-    for cores in (1, 2):
+    for cores in (1, 2) * 3:
         os.sched_setaffinity(0, allowed[:cores])
         try:
             with started(driver, "mandelbrot", POCL_MAX_PTHREAD_COUNT=str(cores)) as worker:
                 seconds.append(best_seconds(worker))
         finally:
             os.sched_setaffinity(0, allowed)
-    return seconds[0] / seconds[1]
+    return min(seconds[0::2]) / min(seconds[1::2])
 
 
 def tenfold(driver: Driver) -> list[tuple[float, float]]:
