@@ -10,14 +10,19 @@ using harness::Run;
 
 namespace {
 
+std::string component_registers(unsigned count, const char *type)
+{
+    std::string registers;
+    for (unsigned n = 0; n < count; n++)
+        registers += fmt::format(" g{}:{}", 30 + n, type);
+    return registers;
+}
+
 // Copies `count` components of each work-item that the mask lets through, `step` components apart.
 template <class T>
 void check_strided_copy(unsigned count, unsigned step, const char *type)
 {
     constexpr uint32_t items = 75;
-    std::string components;
-    for (unsigned n = 0; n < count; n++)
-        components += fmt::format(" g{}:{}", 30 + n, type);
     const size_t size = (items - 1) * step + count;
     const Fenced<T> in(size, [](size_t n) { return n * 37 + 1; });
     const Fenced<uint32_t> is_on(items, [](size_t n) { return n < 32 || n % 3; });
@@ -30,7 +35,7 @@ void check_strided_copy(unsigned count, unsigned step, const char *type)
           send.read.global {{{0}}} g0:UQ g23:UD
           send.write.global g1:UQ g23:UD {0}
         endif)",
-                                         components, step * sizeof(T));
+                                         component_registers(count, type), step * sizeof(T));
     for (const char *lanes : {"4", "16", "2v"}) {
         const Fenced<T> out(size);
         Run{code, {in.memory(), out.memory(), is_on.memory()}, {items, 1, 1}}(lanes);
@@ -86,9 +91,6 @@ template <class T>
 void check_gather_and_scatter(unsigned count, unsigned gap, const char *type)
 {
     constexpr uint32_t items = 101;
-    std::string components;
-    for (unsigned n = 0; n < count; n++)
-        components += fmt::format(" g{}:{}", 30 + n, type);
     const size_t span = count * sizeof(T), size = items * span + gap;
     const auto is_on = [](size_t n) { return n < 32 || n % 3; };
     const auto place = [&](size_t n) { return (items - 1 - n * 37 % items) * span; };
@@ -102,7 +104,7 @@ void check_gather_and_scatter(unsigned count, unsigned gap, const char *type)
           send.read.global {{{0}}} g0:UQ g21:UD
           send.write.global g1:UQ g21:UD {0}
         endif)",
-                                         components);
+                                         component_registers(count, type));
     std::vector<uint8_t> expected(size);
     for (size_t n = 0; n < items; n++)
         std::copy_n(&in[place(n)], is_on(n) ? span : 0, &expected[place(n)]);

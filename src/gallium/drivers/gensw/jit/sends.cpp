@@ -13,7 +13,7 @@ public:
     {
     }
 
-    void read(bool stands_still)
+    void read(Position at)
     {
         std::vector<Values> loaded;
         const Operand &first = send_.dst[0];
@@ -24,6 +24,7 @@ public:
             for (Value *row : read_row(rows_as_components()))
                 loaded.push_back({row});
         } else {
+            const bool stands_still = passes::stands_still(ir_.program, ir_.structure, at);
             for (unsigned row = 0; row < tile_.registers.row_count(first); row++) {
                 Access access = shared_access(row);
                 access.stands_still = stands_still;
@@ -227,8 +228,7 @@ void emit_send(Tile &tile, Position at)
     if (const passes::Tuple *data = tile.packed.packs.written_at(at))
         return write_pack(tile, at, *data);
     switch (send.message.function) {
-    case Function::Read:
-        return Send(tile, send).read(passes::stands_still(tile.ir.program, tile.ir.structure, at));
+    case Function::Read: return Send(tile, send).read(at);
     case Function::Write: return Send(tile, send).write();
     case Function::Atomic: return Send(tile, send).update();
     case Function::Fence: tile.ir.CreateFence(llvm::AtomicOrdering::AcquireRelease); return;

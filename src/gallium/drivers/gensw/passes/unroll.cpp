@@ -145,9 +145,9 @@ void add_bounds(const Program &program, const Structure &structure, Operand flag
     LoopBounds bounds = all;
     std::vector<Operand> reached{flag};
     for (size_t n = 0; n < reached.size(); n++) {
-        const Range writes = structure.writes(reached[n].reg());
-        if (n == most_registers || writes.end - writes.begin > largest_program)
+        if (n == most_registers)
             return;
+        const Range writes = structure.writes(reached[n].reg());
         for (Position at = writes.begin; at < writes.end; at++) {
             const Instruction &writer = program.code[at];
             if (std::ranges::find(writer.dst, reached[n].reg(), &Operand::reg) == writer.dst.end())
